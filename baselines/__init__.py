@@ -1,0 +1,1 @@
+"""Simple systems that a submission should beat."""

@@ -1,0 +1,1 @@
+"""The scorers, and the commands that stand in for the official scripts."""

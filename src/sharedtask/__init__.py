@@ -1,0 +1,1 @@
+"""A harness for NLP shared tasks."""

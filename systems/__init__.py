@@ -1,0 +1,1 @@
+"""CRF and neural systems, and word representations."""
