@@ -1,0 +1,1 @@
+"""Subject ellipsis in Spanish: AnCora."""

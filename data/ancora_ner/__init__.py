@@ -1,0 +1,1 @@
+"""Named entities in Spanish: AnCora."""

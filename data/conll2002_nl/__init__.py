@@ -1,0 +1,1 @@
+"""Named entities in Dutch: CoNLL-2002."""

@@ -1,0 +1,11 @@
+"""The Dutch files, as they are."""
+
+from collections.abc import Mapping
+
+from .. import conll2002
+
+WANTED = conll2002.wanted("ned")
+
+
+def prepare(files: Mapping[str, bytes]) -> dict[str, str]:
+    return conll2002.splits(files, "ned")

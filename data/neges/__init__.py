@@ -1,0 +1,1 @@
+"""Negation cues in Spanish reviews: NEGES."""

@@ -1,0 +1,1 @@
+"""Negation cues, scopes and events in English: *SEM 2012."""
