@@ -1,0 +1,60 @@
+"""What holds for all the baselines."""
+
+import pytest
+
+import sharedtask
+from sharedtask.baselines.cue_list import CueList
+from sharedtask.baselines.dictionary import Dictionary
+from sharedtask.baselines.hmm import Hmm
+from sharedtask.baselines.majority import Majority
+from sharedtask.baselines.subject_rules import SubjectRules
+from sharedtask.problems import SharedTaskError
+
+FITTING = [
+    (baseline, kind)
+    for baseline in (Majority, CueList, Dictionary, Hmm, SubjectRules)
+    for kind in getattr(baseline, "scorers", ("ner", "negation", "ellipsis"))
+]
+
+
+def scores(task, systems, split, out):
+    return {row.name: row.score for row in sharedtask.run(task, systems, split=split, out=out).rows}
+
+
+@pytest.mark.parametrize(("baseline", "kind"), FITTING)
+def test_a_saved_model_predicts_the_same(baseline, kind, tmp_path):
+    task = sharedtask.load_task(f"demo-{kind}")
+    trained, loaded, test = baseline(), baseline(), task.split("test", labelled=False)
+    trained.fit(task.split("train"), None)
+    trained.save(tmp_path)
+    loaded.load(tmp_path)
+    assert loaded.predict(test) == trained.predict(test)
+
+
+def test_a_damaged_model_is_refused(tmp_path):
+    (tmp_path / "hmm.json").write_text('{"tags": []}')
+    with pytest.raises(SharedTaskError, match="damaged"):
+        Hmm().load(tmp_path)
+
+
+@pytest.mark.parametrize("baseline", [Majority, Dictionary, Hmm, SubjectRules])
+def test_an_undecided_verb_is_never_predicted(split, tagged, baseline):
+    assert tagged(baseline(), split("ellipsis", "Ana/n Sol/n canta/?"), "canta") in ("v", "w")
+
+
+@pytest.mark.parametrize("baseline", [Dictionary, Hmm])
+def test_another_kind_of_task_gets_only_its_own_tags(split, tagged, baseline):
+    assert tagged(baseline(), split("pos", "el/DET sol/NOUN", "mar/NOUN"), "el río") == "DET NOUN"
+
+
+@pytest.mark.parametrize(
+    ("task", "split_name", "floors"),
+    [
+        ("conll2002-es", "test", {"hmm": 73, "dictionary": 60}),
+        ("neges", "dev", {"cue-list": 73}),
+        ("ancora-ellipsis", "test", {"hmm": 58, "subject-rules": 65}),
+    ],
+)
+def test_the_baselines_reach_their_floors_on_the_real_corpora(corpora, tmp_path, task, split_name, floors):
+    reached = scores(task, list(floors), split_name, tmp_path)
+    assert all(reached[name] >= floor for name, floor in floors.items()), reached
