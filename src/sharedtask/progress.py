@@ -4,7 +4,11 @@ import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sized
-from typing import TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Self, TypeVar
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 T = TypeVar("T")
 log = logging.getLogger("sharedtask")
@@ -31,15 +35,46 @@ def track(steps: Iterable[T], description: str, total: int | None = None) -> Ite
 
 
 def _with_bar(steps: Iterable[T], description: str, done: int, total: int | None) -> Iterator[T]:
-    from rich import get_console, reconfigure
-    from rich.markup import escape
-    from rich.progress import Progress
-
-    # One console for all bars, so that they nest.
-    if not get_console().stderr:
-        reconfigure(stderr=True)
-    with Progress(transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(description), completed=done, total=total)
+    with Bar(description, done, total) as bar:
         for step in steps:
             yield step
-            bar.advance(task)
+            bar.update(1)
+
+
+@cache
+def _console() -> "Console":
+    """One for all bars, so that they nest."""
+    from rich.console import Console
+
+    return Console(stderr=True)
+
+
+class Bar:
+    """A progress bar on a terminal, with the methods by which Pooch drives one."""
+
+    def __init__(self, description: str, done: int = 0, total: int | None = None) -> None:
+        from rich.markup import escape
+        from rich.progress import Progress
+
+        self.total = total
+        self._progress = Progress(
+            console=_console(), transient=True, redirect_stdout=False, disable=not sys.stderr.isatty()
+        )
+        self._task = self._progress.add_task(escape(description), completed=done, total=total)
+
+    def __enter__(self) -> Self:
+        self._progress.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def update(self, steps: int) -> None:
+        self._progress.update(self._task, advance=steps, total=self.total or None)
+
+    def reset(self) -> None:
+        self._progress.reset(self._task)
+
+    def close(self) -> None:
+        if self._progress.live.is_started:
+            self._progress.stop()

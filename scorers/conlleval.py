@@ -1,0 +1,68 @@
+"""`sharedtask-conlleval`: the flags and the report of conlleval (2004-01-26), on the `ner` scorer."""
+
+import re
+import sys
+from getopt import GetoptError, gnu_getopt
+
+from sharedtask.console import run_command
+from sharedtask.counts import figures_of, split_by_label
+from sharedtask.problems import Problems, UsageError, refusal
+from sharedtask.reading.bundle import read_one, split_gold
+from sharedtask.reading.cells import Sheet
+from sharedtask.reading.tagged import Layout, read_tagged
+from sharedtask.text import Text
+
+from .ner import Ner
+from .ner.report_text import latex_report, text_report
+
+USAGE = """\
+usage: sharedtask-conlleval [-l] [-r] [-d SEPARATOR] [-o LABEL] < FILE
+
+Each line of FILE is a token, and ends with its gold tag and its predicted tag.
+
+  -l            print LaTeX rows
+  -r            labels have no prefix: each token that is not outside is a chunk
+  -d SEPARATOR  the regular expression between fields (default: white space)
+  -o LABEL      with -r, one more label that means outside
+"""
+
+
+@run_command
+def main() -> None:
+    try:
+        pairs, files = gnu_getopt(sys.argv[1:], "lrd:o:h", ["help"])
+    except GetoptError as error:
+        raise UsageError(f"{error}\n{USAGE}") from None
+    flags = dict(pairs)
+    if "-h" in flags or "--help" in flags:
+        print(USAGE, end="")
+        return
+    if len(files) > 1:
+        raise UsageError(f"give one file\n{USAGE}")
+    scorer = Ner(raw="-r" in flags, outside=flags.get("-o") if "-r" in flags else None)
+    problems = Problems()
+    text = read_one(files[0] if files else "-")
+    sheet = _split_by(flags["-d"], text) if "-d" in flags else Sheet.of(text, problems)
+    width = next((len(row) for row in sheet.sample if row[0] != "-X-"), 2)
+    if width < 2:
+        fix = "End each line with the gold tag and the predicted tag, or name the separator with -d."
+        raise refusal("columns", "there is only one field", text.name, int(next(filter(len, sheet)).line[0]), fix)
+    corpus = read_tagged(sheet, scorer.is_tag, problems, Layout(0, width, {"tag": -1, "gold": -2}, literal=True))
+    gold, submission = (scorer.check(side, None, problems) for side in split_gold(corpus))
+    problems.check()
+    metrics, types = split_by_label(figures_of(scorer.figures, scorer.count(gold, submission)))
+    report = latex_report if "-l" in flags else text_report
+    sys.stdout.buffer.write(report(metrics, types, "cp1252" if text.encoding == "cp1252" else "utf_8"))
+
+
+def _split_by(pattern: str, text: Text) -> Sheet:
+    try:
+        separator = re.compile(pattern.encode())
+    except re.error as error:
+        raise UsageError(f"-d takes a regular expression: {error}") from None
+    if separator.fullmatch(b""):
+        raise UsageError("-d takes a regular expression, and this one matches nothing at all: for a bar, write '\\|'")
+    if separator.fullmatch(b" ") or separator.fullmatch(b"\t"):
+        return Sheet(text, tabs=not separator.fullmatch(b" "))
+    lines = (separator.sub(b"\t", line) + b"\t" for line in text.data.replace(b"\t", b" ").split(b"\n"))
+    return Sheet(Text(text.name, b"\n".join(lines)), tabs=True)

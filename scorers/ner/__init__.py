@@ -1,0 +1,5 @@
+"""Chunk scoring, as conlleval does it."""
+
+from .scorer import Ner
+
+__all__ = ["Ner"]

@@ -1,0 +1,107 @@
+"""From tags to chunks and back, in every scheme."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from typing import Literal
+
+import numpy as np
+
+from sharedtask.columns import Bools, Coded, Ints, Ragged, Selection
+
+Scheme = Literal["io", "iob1", "iob2", "bio", "ioe1", "ioe2", "iobes", "bilou", "bmes"]
+
+# A tag's role, as bits: it is in a chunk; it opens one; it closes one.
+IN, OPENS, CLOSES = 1, 2, 4
+ROLES = {"O": 0, "I": IN, "M": IN, "B": IN | OPENS, "E": IN | CLOSES, "L": IN | CLOSES}
+ROLES |= dict.fromkeys("SU", IN | OPENS | CLOSES)
+
+CLOSED = {"iobes": "BIES", "bilou": "BILU", "bmes": "BMES"}
+"""The prefixes for a chunk's first, inner and last token, and for a chunk of one."""
+DETECTABLE: tuple[Scheme, ...] = ("iobes", "iob2", "ioe2", "iob1", "ioe1")
+"""IO is IOB1 without neighbouring chunks, and BILOU and BMES are IOBES in other letters."""
+SPARING = ("io", "iob1", "ioe1")
+"""Schemes in which a chunk may be all `I`."""
+
+
+def prefixes(scheme: Scheme, length: int, follows: bool, precedes: bool) -> list[str]:
+    """How a scheme writes a chunk, which may directly follow or precede another of its type."""
+    if scheme in CLOSED:
+        first, inner, last, single = CLOSED[scheme]
+        return [single] if length == 1 else [first, *inner * (length - 2), last]
+    written = ["I"] * length
+    if scheme in ("iob2", "bio") or (scheme == "iob1" and follows):
+        written[0] = "B"
+    if scheme == "ioe2" or (scheme == "ioe1" and precedes):
+        written[-1] = "E"
+    return written
+
+
+@cache
+def _valid_shapes(scheme: Scheme) -> Bools:
+    valid = np.zeros(512, bool)
+    for length, follows, precedes in product((1, 2), (False, True), (False, True)):
+        written = prefixes(scheme, length, follows, precedes)
+        valid[_shape(ROLES[written[0]], ROLES[written[-1]], length == 1, follows, precedes)] = True
+    return valid
+
+
+def _shape(
+    first: Ints | int, last: Ints | int, single: Bools | bool, follows: Bools | bool, precedes: Bools | bool
+) -> Ints:
+    """All that decides whether a chunk is well written, as one number."""
+    return np.asarray(first + 8 * last + np.int16(64) * single + np.int16(128) * follows + np.int16(256) * precedes)
+
+
+@dataclass(frozen=True, eq=False)
+class Chunks:
+    """In the order of the text; every array has a value for each chunk."""
+
+    start: Ints  # its first token
+    end: Ints  # its last token
+    sentence: Ints
+    types: Coded
+    shape: Ints
+
+    @classmethod
+    def of(cls, labels: Ragged, raw: bool = False) -> "Chunks":
+        """Read leniently: an `I` or `E` that cannot continue a chunk opens one. Each `raw` label is a chunk."""
+        tags: Coded = labels.items["tag"]
+        role = tags.map(lambda tag: ROLES["O" if tag == "O" else "S" if raw else tag[0]], np.uint8)  # [tokens]
+        types = tags.rename(lambda tag: tag if raw else tag[2:])  # [tokens]
+        inside = (role & IN).view(bool)
+
+        # [tokens + 1]: about each token and the one before it.
+        alike = np.zeros(len(role) + 1, bool)
+        alike[1:-1] = inside[:-1] & inside[1:] & (types.codes[:-1] == types.codes[1:])
+        alike[labels.offsets] = False
+        continues = alike.copy()
+        continues[1:-1] &= ((role[:-1] & CLOSES) | (role[1:] & OPENS)) == 0
+
+        start = np.flatnonzero(inside & ~continues[:-1])
+        end = np.flatnonzero(inside & ~continues[1:])
+        shape = _shape(role[start], role[end], start == end, alike[start], alike[1:][end])
+        return cls(start, end, labels.sentence_of(start), types[start], shape)
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def __getitem__(self, which: Selection) -> "Chunks":
+        return Chunks(self.start[which], self.end[which], self.sentence[which], self.types[which], self.shape[which])
+
+    def well_written(self, scheme: Scheme) -> Bools:
+        return _valid_shapes(scheme)[self.shape]
+
+    def likely_scheme(self, doubt: int = 0) -> Scheme:
+        """The scheme that needs fewest repairs. A sparing one must save more than `doubt` of them."""
+        shapes = np.bincount(self.shape, minlength=512)
+        return max(DETECTABLE, key=lambda scheme: shapes @ _valid_shapes(scheme) - doubt * (scheme in SPARING))
+
+    def tags(self, scheme: Scheme, tokens: int) -> list[str]:
+        tags = ["O"] * tokens
+        for start, end, kind, shape in zip(
+            self.start.tolist(), self.end.tolist(), self.types.tolist(), self.shape.tolist()
+        ):
+            written = prefixes(scheme, end - start + 1, bool(shape & 128), bool(shape & 256))
+            tags[start : end + 1] = [f"{prefix}-{kind}" if kind else prefix for prefix in written]
+        return tags

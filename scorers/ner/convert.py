@@ -1,0 +1,49 @@
+"""The `convert` command."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from sharedtask.corpus import Corpus
+from sharedtask.home import staged
+from sharedtask.problems import Problem, Problems, UsageError, counted
+from sharedtask.progress import log
+from sharedtask.reading.bundle import read_files
+
+from .chunks import Chunks, Scheme
+from .scorer import Ner
+
+Format = Literal["columns", "conllu", "jsonl"]
+SUFFIXES: dict[str, Format] = {".conllu": "conllu", ".jsonl": "jsonl", ".json": "jsonl"}
+
+
+def command(
+    source: Annotated[str, Argument(help="A file of entities, or - for standard input.")],
+    out: Annotated[Path | None, Argument(help="The file to write; standard output if none.")] = None,
+    to: Annotated[Format | None, Option(help="The format; by default, as the suffix of OUT says.")] = None,
+    scheme: Annotated[Scheme | None, Option(help="The tagging scheme; by default, tags stay as they are.")] = None,
+    column: Annotated[str, Option(help="The column, MISC key or JSON key that holds the tags in SOURCE.")] = "",
+) -> None:
+    """Convert entities between CoNLL columns, CoNLL-U and JSON Lines, and between schemes.
+
+    Example: sharedtask convert run.txt run.jsonl --scheme bilou
+    """
+    if out is not None and out.resolve() == Path(source).resolve():
+        raise UsageError("converting a file onto itself would lose its other columns: name another file")
+    scorer, problems = Ner(column=column), Problems()
+    corpus = scorer.check(Corpus.join(read_files([source], scorer.read, problems)), None, problems)
+    problems.check()
+    tags = scorer.tag_lists(corpus, scheme) if scheme else corpus.tag_lists()
+    if fused := len(Chunks.of(corpus.labelled)) - len(Chunks.of(Corpus.of(tags).labelled)):
+        problems.add(Problem("fused", "warning", f"IO joins {counted(fused, 'chunk')} to the one before"))
+    text = Ner().write(replace(corpus, layout=to or SUFFIXES.get(out.suffix if out else "", "columns")), tags)
+    for problem in problems:
+        log.info("%s", problem)
+    if out is None:
+        sys.stdout.write(text)
+    else:
+        with staged(out) as draft:
+            draft.write_bytes(text.encode())

@@ -1,0 +1,1 @@
+"""Running a shared task from its folder."""

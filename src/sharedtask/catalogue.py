@@ -1,0 +1,77 @@
+"""What is installed: tasks, scorers and systems."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, get_args, get_origin
+
+from . import plugins
+from .options import KINDS, parameters, spelt
+from .problems import SharedTaskError, unknown
+from .reports.result import Result
+from .reports.tables import Cell, Table
+from .task import load_task
+
+
+@dataclass(frozen=True)
+class Listing(Result):
+    listed: list[Table]
+
+    def tables(self) -> list[Table]:
+        return self.listed
+
+    def to_dict(self) -> dict[str, Any]:
+        return {table.title.lower(): table.records() for table in self.listed}
+
+
+def catalogue() -> Listing:
+    def task(name: str) -> list[Cell]:
+        found = load_task(name)
+        return [found.scorer, "ready" if found.is_ready else "to fetch", found.title]
+
+    def system(name: str) -> list[Cell]:
+        cls = plugins.load("system", name)
+        kind = "baseline" if getattr(cls, "baseline", False) else "system"
+        return [kind, ", ".join(getattr(cls, "scorers", None) or ["any"]), plugins.summary(cls)]
+
+    return Listing(
+        [
+            _table("task", ["scorer", "corpus"], task),
+            _table("scorer", [], lambda name: [plugins.summary(plugins.load("scorer", name))]),
+            _table("system", ["kind", "tasks"], system),
+        ]
+    )
+
+
+def _table(kind: plugins.Kind, columns: list[str], describe: Callable[[str], list[Cell]]) -> Table:
+    rows = []
+    for name in plugins.names(kind):
+        try:
+            rows.append([name, *describe(name)])
+        except SharedTaskError as error:
+            rows.append([name, *[None] * len(columns), str(error)])
+    return Table(f"{kind.title()}s", ["name", *columns, "about"], rows)
+
+
+def options_of(name: str) -> Listing:
+    if name not in plugins.names("scorer") + plugins.names("system"):
+        raise unknown("scorer or system", name, plugins.names("scorer") + plugins.names("system"))
+    cls = plugins.load("scorer" if name in plugins.names("scorer") else "system", name)
+    rows: list[list[Cell]] = [
+        [
+            option,
+            _values(parameter.annotation),
+            "(needed)" if parameter.default is parameter.empty else spelt(parameter.default),
+        ]
+        for option, parameter in parameters(cls).items()
+        if option != "workdir"
+    ]
+    return Listing([Table("Options", ["option", "values", "default"], rows, [f"{name}: {plugins.summary(cls)}"])])
+
+
+def _values(hint: Any) -> str:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Literal:
+        return ", ".join(map(spelt, arguments))
+    if origin in (tuple, list):
+        return f"{_values(arguments[0])} (several, joined by +)"
+    return "; or ".join(map(_values, arguments)) if arguments else KINDS.get(hint, "none")

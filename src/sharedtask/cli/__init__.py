@@ -1,0 +1,66 @@
+"""The `sharedtask` command. Each subcommand imports the library only when it runs, so that all start quickly."""
+
+import logging
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from .. import plugins
+from ..console import run_command
+from ..problems import SharedTaskError
+from ..progress import log
+
+COMMANDS = {
+    "catalogue": ["demo", "list", "data"],
+    "scoring": ["validate", "score", "leaderboard", "compare", "errors", "pin", "check"],
+    "systems": ["run", "train", "predict"],
+    "campaigns": ["init", "team", "submit", "choose", "rescore", "serve", "export"],
+}
+"""The core's commands, by module."""
+
+
+def _root(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    """Score, compare and run NLP shared tasks. New here? Try: sharedtask demo"""
+    if version:
+        from importlib.metadata import version as version_of
+
+        print("sharedtask", version_of("sharedtask"))
+        raise typer.Exit
+
+
+def make_app(only: str = "") -> typer.Typer:
+    """The application; with just one of the core's commands if `only` names it."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(_root)
+    app.info.context_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    homes = {name: module for module, names in COMMANDS.items() for name in names}
+    for name in [only] if only in homes else homes:
+        command = getattr(import_module(f".{homes[name]}", __name__), f"{name}_command")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    for name in () if only in homes else plugins.names("command"):
+        try:
+            app.command(name)(plugins.load("command", name))
+        except SharedTaskError:
+            if name == only:
+                raise
+    return app
+
+
+class _StandardError(logging.Handler):
+    """Looks up `sys.stderr` each time, since a progress bar replaces it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+@run_command
+def main() -> None:
+    log.handlers[:] = [_StandardError()]
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    make_app(sys.argv[1] if len(sys.argv) > 1 else "")(prog_name="sharedtask")

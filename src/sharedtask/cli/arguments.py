@@ -1,0 +1,52 @@
+"""The arguments that several commands share, and the printing of results."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from ..problems import Problem, printable
+from ..progress import log
+from ..reports.result import Format, Result
+
+if TYPE_CHECKING:
+    from ..leaderboards import Leaderboard
+
+TaskName = Annotated[str, Argument(metavar="TASK", help="A built-in task, a task folder, or a scorer's name.")]
+Submission = Annotated[
+    str, Argument(metavar="SUBMISSION", help="A file, a folder, an archive, or - for standard input.")
+]
+GoldPath = Annotated[str | None, Option("--gold", metavar="PATH", help="Gold labels, in place of the task's own.")]
+SplitName = Annotated[str, Option("--split", metavar="NAME", help="The split to score on.")]
+Settings = Annotated[list[str] | None, Option("--set", metavar="OPTION=VALUE", help="An option of the scorer.")]
+FormatName = Annotated[Format, Option("--format", "-f", help="How to print the result.")]
+Official = Annotated[bool, Option("--official", help="Use the shared task's own tables, in any --format.")]
+Details = Annotated[bool, Option("--details", help="Add the pairwise tests, and the scores by domain or type.")]
+Plot = Annotated[Path | None, Option("--plot", metavar="FILE", help="Also save the plots, as PDF, PNG or SVG.")]
+Examples = Annotated[int, Option(min=0, help="Example sentences of each kind.")]
+Trials = Annotated[int, Option(min=1, help="Bootstrap samples, and trials of each test.")]
+Seed = Annotated[int, Option(min=0, help="The seed of the resampling.")]
+
+
+def show(result: Result, format: Format, details: bool = False, official: bool = False) -> None:
+    sys.stdout.write(result.render(format, details=details, official=official))
+
+
+def report(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        print(problem, file=sys.stderr)
+
+
+def show_board(board: "Leaderboard", format: Format, details: bool, official: bool, plot: Path | None) -> None:
+    report(problem for row in board.rows for problem in row.runs[0].problems if problem.severity == "warning")
+    for unranked in board.unranked:
+        log.info("Not ranked: %s", printable(unranked.name))
+        report(unranked.problems)
+    if board.rows or not board.unranked or format == "json":
+        show(board, format, details, official)
+    if plot is not None:
+        from ..reports.plots import save_plots
+
+        log.info("Saved %s", " and ".join(map(str, save_plots(board, plot))))

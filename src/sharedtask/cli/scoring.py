@@ -1,0 +1,223 @@
+"""The commands that score submissions."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ..options import parse_options
+from ..problems import printable
+from ..progress import log
+from .arguments import (
+    Details,
+    Examples,
+    FormatName,
+    GoldPath,
+    Official,
+    Plot,
+    Seed,
+    Settings,
+    SplitName,
+    Submission,
+    TaskName,
+    Trials,
+    report,
+    show,
+    show_board,
+)
+
+Submissions = Annotated[
+    list[str] | None, Argument(metavar="[SUBMISSION]...", help="Files, folders or archives.", show_default=False)
+]
+TRIALS, SEED = 10_000, 12345
+
+
+def validate_command(
+    task: TaskName,
+    submission: Submission,
+    gold: GoldPath = None,
+    split: SplitName = "test",
+    settings: Settings = None,
+    format: FormatName = "text",
+) -> None:
+    """List a submission's problems. It needs no gold labels.
+
+    Example: sharedtask validate neges my-run.zip
+    """
+    from ..scoring import validate
+
+    result = validate(task, submission, gold, split=split, options=parse_options(settings or ()))
+    if format in ("text", "official"):
+        report(result.problems)
+        print(printable(result.title))
+    else:
+        show(result, format)
+    raise Exit(0 if result else 1)
+
+
+def score_command(
+    task: TaskName,
+    submission: Submission,
+    gold: GoldPath = None,
+    split: SplitName = "test",
+    settings: Settings = None,
+    format: FormatName = "text",
+    official: Official = False,
+) -> None:
+    """Score a submission.
+
+    \b
+    Examples:
+      sharedtask score conll2002-es my-run.txt --split dev
+      sharedtask score ner my-run.txt --gold gold.txt --set strict=true
+    """
+    from ..scoring import score
+
+    result = score(task, submission, gold, split=split, options=parse_options(settings or ()))
+    report(result.problems)
+    show(result, format, official=official)
+
+
+def leaderboard_command(
+    task: TaskName,
+    submissions: Submissions = None,
+    baseline: Annotated[list[str] | None, Option(metavar="PATH", help="A submission to rank as a baseline.")] = None,
+    baselines: Annotated[bool, Option("--baselines", help="Run the task's baselines, and rank them too.")] = False,
+    phase: Annotated[str | None, Option(metavar="NAME", help="The phase of a campaign; by default the latest.")] = None,
+    gold: GoldPath = None,
+    split: SplitName = "test",
+    settings: Settings = None,
+    format: FormatName = "text",
+    official: Official = False,
+    details: Details = False,
+    plot: Plot = None,
+    trials: Trials = TRIALS,
+    seed: Seed = SEED,
+) -> None:
+    """Rank submissions, with intervals and paired tests.
+
+    A submission may be written NAME=PATH, or be a folder that `run` left. With no submission, a campaign's stored runs
+    are ranked, or else the task's baselines.
+
+    \b
+    Examples:
+      sharedtask leaderboard neges team-a.zip team-b.zip --baselines
+      sharedtask leaderboard ner runs/* --gold gold.txt --format html > board.html
+    """
+    from ..entrants import entrants_of
+    from ..leaderboards import rank
+    from ..task import load_task
+
+    loaded = load_task(task, parse_options(settings or ()))
+    if not (submissions or baseline) and loaded.folder and not loaded.package:
+        from ..campaign.campaign import Campaign
+
+        if Campaign.exists(loaded.folder):
+            return show_board(Campaign(loaded).leaderboard(phase, trials, seed), format, details, official, plot)
+    entrants = entrants_of(loaded, split, gold, [*map(_named, submissions or ())], [*map(_named, baseline or ())])
+    if baselines or not entrants:
+        from ..experiments.runner import Runner
+        from ..experiments.specs import baselines_for
+
+        entrants += Runner(loaded).entrants(baselines_for(loaded.scorer), split)
+    board = rank(loaded, split, entrants, trials, seed)
+    show_board(board, format, details, official, plot)
+    raise Exit(0 if board.rows else 1)
+
+
+def _named(argument: str) -> str | tuple[str, str]:
+    name, equals, path = argument.partition("=")
+    return (name, path) if equals and not Path(argument).exists() else argument
+
+
+def compare_command(
+    task: TaskName,
+    a: Annotated[str, Argument(help="A submission.")],
+    b: Annotated[str, Argument(help="Another.")],
+    gold: GoldPath = None,
+    split: SplitName = "test",
+    settings: Settings = None,
+    format: FormatName = "text",
+    examples: Examples = 3,
+    trials: Trials = TRIALS,
+    seed: Seed = SEED,
+) -> None:
+    """Test whether two submissions differ, and show where.
+
+    Example: sharedtask compare conll2002-es new.txt old.txt
+    """
+    from ..diagnosis import compare
+
+    options = parse_options(settings or ())
+    result = compare(task, a, b, gold, split=split, options=options, examples=examples, trials=trials, seed=seed)
+    report(result.a.problems + result.b.problems)
+    show(result, format)
+
+
+def errors_command(
+    task: TaskName,
+    submission: Submission,
+    gold: GoldPath = None,
+    train: Annotated[str | None, Option(metavar="PATH", help="Training data, in place of the task's own.")] = None,
+    split: SplitName = "test",
+    settings: Settings = None,
+    format: FormatName = "text",
+    examples: Examples = 3,
+) -> None:
+    """Show why a submission fails, with example sentences.
+
+    Example: sharedtask errors neges my-run.zip --split dev --examples 10
+    """
+    from ..diagnosis import errors
+
+    result = errors(
+        task, submission, gold, train=train, split=split, options=parse_options(settings or ()), examples=examples
+    )
+    report(result.score.problems)
+    show(result, format)
+
+
+def pin_command(
+    task: TaskName,
+    out: Annotated[Path, Option(metavar="LOCK", help="The lock file to write, or to add to.")],
+    submissions: Submissions = None,
+    system: Annotated[list[str] | None, Option(metavar="SYSTEM", help="A system, whose run is pinned.")] = None,
+    gold: GoldPath = None,
+    split: SplitName = "test",
+    settings: Settings = None,
+) -> None:
+    """Write the figures of submissions to a lock file.
+
+    Example: sharedtask pin conll2002-es best.txt --system hmm --out metrics.lock
+    """
+    from ..locks import pin
+
+    pin(
+        task,
+        submissions or (),
+        out=out,
+        systems=system or (),
+        gold=gold,
+        split=split,
+        options=parse_options(settings or ()),
+    )
+    log.info("Pinned. Verify with: sharedtask check %s", out)
+
+
+def check_command(
+    lock: Annotated[Path, Argument(help="A file that `pin` wrote.")],
+    tolerance: Annotated[float, Option(min=0, help="The points by which a percentage may move.")] = 0.0,
+    format: FormatName = "text",
+) -> None:
+    """Score what a lock file pins, and fail if anything moved.
+
+    Example: sharedtask check metrics.lock --tolerance 0.1
+    """
+    from ..locks import check
+
+    result = check(lock, tolerance)
+    if result and format == "text":
+        print(f"Nothing moved: {result.checked} checked.")
+    else:
+        show(result, format)
+    raise Exit(0 if result else 1)

@@ -1,0 +1,106 @@
+"""The commands that train and run systems."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from ..options import parse_options
+from ..problems import SharedTaskError, UsageError
+from ..progress import log
+from .arguments import Details, FormatName, Official, Plot, Settings, TaskName, show_board
+
+SYSTEM = "name, name:option=value,option=value or file.py:Class."
+
+
+def run_command(
+    task: Annotated[
+        str, Argument(metavar="TASK", help="A built-in task, a task folder, or an experiment's TOML file.")
+    ],
+    systems: Annotated[
+        list[str] | None, Argument(metavar="[SYSTEM]...", help=f"{SYSTEM} By default, the baselines.")
+    ] = None,
+    split: Annotated[str | None, Option(metavar="NAME", help="The split to label; test by default.")] = None,
+    seeds: Annotated[int | None, Option(min=1, metavar="N", help="Run with the seeds 1 to N.")] = None,
+    choose: Annotated[bool, Option("--choose", help="Run each system's variants on dev, then only its best.")] = False,
+    jobs: Annotated[int | None, Option(min=1, metavar="N", help="Runs at a time, each in its own process.")] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Send the runs to this Dask scheduler.")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Where to keep the runs.")] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Run again what has been run.")] = False,
+    settings: Settings = None,
+    format: FormatName = "text",
+    official: Official = False,
+    details: Details = False,
+    plot: Plot = None,
+) -> None:
+    """Train systems, have them label the test set, and rank them.
+
+    \b
+    Examples:
+      sharedtask run conll2002-es hmm dictionary my.py:MySystem
+      sharedtask run conll2002-es 'hmm:capitals={true,false}' --choose
+      sharedtask run experiment.toml --jobs 2
+    """
+    from ..experiments.plans import run_plan
+    from ..experiments.runner import run
+
+    given = {"split": split, "seeds": seeds, "choose": choose, "jobs": jobs, "scheduler": scheduler, "fresh": fresh}
+    given_too = {"out": out and out.absolute(), "options": parse_options(settings or ())}
+    arguments: dict[str, Any] = {name: value for name, value in (given | given_too).items() if value}
+    is_plan = task.endswith(".toml") and Path(task).name != "task.toml"
+    if is_plan and systems:
+        raise UsageError("an experiment's file names its own systems")
+    board = run_plan(Path(task), **arguments) if is_plan else run(task, systems or (), **arguments)
+    show_board(board, format, details, official, plot)
+    raise Exit(1 if board.unranked else 0)
+
+
+def train_command(
+    task: TaskName,
+    system: Annotated[str, Argument(help=SYSTEM)],
+    out: Annotated[Path, Option(metavar="MODEL", help="The folder to save it in.")],
+    seed: Annotated[int, Option(min=0, help="The seed of the training.")] = 1,
+) -> None:
+    """Train a system and save it.
+
+    Example: sharedtask train conll2002-es hmm --out my-model
+    """
+    from ..experiments.models import train
+
+    with _system_failures():
+        train(task, system, out, seed=seed)
+    log.info("Saved. Use it with: sharedtask predict %s INPUT", out)
+
+
+def predict_command(
+    model: Annotated[Path, Argument(help="A folder that `train` wrote.")],
+    source: Annotated[
+        str, Argument(metavar="INPUT", help="A file in the task's format, or plain text; - for standard input.")
+    ],
+    plain: Annotated[bool | None, Option("--plain/--columns", help="Say which it is, where that is misjudged.")] = None,
+) -> None:
+    """Label a file with a saved model.
+
+    Example: echo "Ana vive en Lima." | sharedtask predict my-model -
+    """
+    from ..experiments.models import predict
+
+    with _system_failures():
+        text = predict(model, source, plain=plain)
+    sys.stdout.write(text)
+
+
+@contextmanager
+def _system_failures() -> Iterator[None]:
+    """A system is anyone's code, and a saved model may be damaged."""
+    from ..experiments.jobs import failure_of
+
+    try:
+        yield
+    except (SharedTaskError, OSError):
+        raise
+    except Exception as error:
+        raise SharedTaskError(f"the system failed: {failure_of(error)}") from error

@@ -1,0 +1,264 @@
+"""Columns of values in NumPy arrays, in place of an object for each token."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Keys: TypeAlias = NDArray[np.uint64]
+Selection: TypeAlias = Ints | Bools | slice
+
+BLOCK = 2**15
+"""Values handled at once, so that temporary arrays stay in the processor's cache."""
+FIRST_BYTES = np.array([2 ** (8 * n) - 1 for n in range(9)], np.uint64)
+
+
+def blocks(length: int, size: int = BLOCK) -> Iterator[slice]:
+    """Slices that cover `range(length)`; one at least."""
+    return (slice(start, start + size) for start in range(0, max(length, 1), size))
+
+
+def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
+    """Where each of some consecutive runs starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Ints | int, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each pair, joined."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def changes(values: NDArray[Any]) -> Bools:
+    """True for the first value, and for each that differs from the one before."""
+    changed = np.ones(len(values), bool)
+    changed[1:] = values[1:] != values[:-1]
+    return changed
+
+
+def mix(keys: NDArray[Any], salt: NDArray[Any]) -> Keys:
+    """Hash pairs of integers, so that a sum of the hashes identifies a set of pairs (SplitMix64's finaliser)."""
+    mixed = keys.astype(np.uint64) + (salt.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
+        mixed ^= mixed >> np.uint64(shift)
+        mixed *= np.uint64(factor)
+    return mixed ^ (mixed >> np.uint64(31))
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """Strings from a small vocabulary: value `i` is `names[codes[i]]`. A name may be unused."""
+
+    names: Sequence[str]
+    codes: Ints
+
+    @classmethod
+    def of(cls, values: Iterable[str]) -> "Coded":
+        code = defaultdict[str, int](count().__next__)
+        codes = np.fromiter(map(code.__getitem__, values), np.int32)
+        return cls([*code], codes.astype(_code_type(len(code))))
+
+    @classmethod
+    def join(cls, parts: Sequence["Coded"]) -> "Coded":
+        merged = cls.of(name for part in parts for name in part.names)
+        recodings = np.split(merged.codes, np.cumsum([len(part.names) for part in parts]))
+        return cls(merged.names, np.concatenate([look_up(new, part.codes) for new, part in zip(recodings, parts)]))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, selection: Selection) -> "Coded":
+        return Coded(self.names, self.codes[selection])
+
+    def at(self, index: int) -> str:
+        return self.names[self.codes[index]]
+
+    def tolist(self) -> list[str]:
+        return [self.names[code] for code in self.codes.tolist()]
+
+    def used(self) -> list[str]:
+        seen = np.zeros(len(self.names), bool)
+        for block in blocks(len(self)):
+            seen[self.codes[block].astype(np.intp)] = True
+        return [name for name, used in zip(self.names, seen.tolist()) if used]
+
+    def map(self, function: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
+        """`function` of every value, called once a name."""
+        return look_up(np.array([function(name) for name in self.names], dtype), self.codes)
+
+    def rename(self, function: Callable[[str], str]) -> "Coded":
+        renamed = Coded.of(map(function, self.names))
+        merged = len(renamed.names) < len(self.names)
+        return Coded(renamed.names, look_up(renamed.codes, self.codes) if merged else self.codes)
+
+
+def look_up(table: NDArray[Any], codes: Ints) -> NDArray[Any]:
+    """`table[codes]`, without widening all the codes at once."""
+    values = np.empty(len(codes), table.dtype)
+    for block in blocks(len(codes)):
+        table.take(codes[block], out=values[block], mode="clip")
+    return values
+
+
+def _code_type(names: int) -> Any:
+    return np.uint8 if names <= 256 else np.int32
+
+
+@dataclass(frozen=True, eq=False)
+class Strings:
+    """Strings that stay in their file: value `i` is `data[starts[i] : starts[i] + lengths[i]]`, in UTF-8."""
+
+    data: bytes
+    starts: Ints
+    lengths: Ints
+
+    @classmethod
+    def of(cls, values: Iterable[str]) -> "Strings":
+        encoded = [value.encode(errors="replace") for value in values]
+        lengths = np.fromiter(map(len, encoded), np.int32, len(encoded))
+        return cls(b"".join(encoded), offsets_of(lengths)[:-1], lengths)
+
+    @classmethod
+    def join(cls, parts: Sequence["Strings"]) -> "Strings":
+        buffers = {id(part.data): part.data for part in parts}
+        offsets = offsets_of([len(data) for data in buffers.values()]).tolist()
+        shift = dict(zip(buffers, offsets))
+        dtype = np.int32 if offsets[-1] < 2**31 else np.int64
+        starts = np.concatenate([part.starts for part in parts], dtype=dtype)
+        for part, end in zip(parts, np.cumsum([len(part) for part in parts])):
+            starts[end - len(part) : end] += shift[id(part.data)]
+        return cls(b"".join(buffers.values()), starts, np.concatenate([part.lengths for part in parts]))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, selection: Selection) -> "Strings":
+        return Strings(self.data, self.starts[selection], self.lengths[selection])
+
+    def at(self, index: int) -> str:
+        return self.data[self.starts[index] : self.starts[index] + self.lengths[index]].decode()
+
+    def tolist(self) -> list[str]:
+        data = self.data
+        return [
+            data[start:end].decode() for start, end in zip(self.starts.tolist(), (self.starts + self.lengths).tolist())
+        ]
+
+    def initials(self) -> NDArray[np.uint8]:
+        """The first byte of each string; for an empty one, whatever follows it."""
+        return np.frombuffer(self.data or b"\0", np.uint8).take(self.starts, mode="clip")
+
+    def equals(self, text: str) -> Bools:
+        wanted = text.encode()
+        equal: Bools = (self.initials() == wanted[0]) & (self.lengths == len(wanted))
+        if equal.any():
+            equal[equal] = self[equal].keys() == Strings.of([text]).keys()
+        return equal
+
+    def keys(self) -> Keys:
+        """A number for each string: its very bytes if it has at most eight, else a 64-bit hash of them."""
+        return np.concatenate([self[block]._keys() for block in blocks(len(self))])
+
+    def differences(self, other: "Strings") -> Ints:
+        """The indices at which two columns of one length differ."""
+        found = [np.flatnonzero(self[b]._keys() != other[b]._keys()) + b.start for b in blocks(len(self))]
+        return np.concatenate(found)
+
+    def coded(self) -> Coded:
+        keys = self.keys()
+        ordered = np.sort(keys)
+        distinct = ordered[changes(ordered)]
+        codes = distinct.searchsorted(keys)
+        examples = np.empty(len(distinct), np.intp)
+        examples[codes] = np.arange(len(keys))
+        return Coded(self[examples].tolist(), codes.astype(_code_type(len(distinct))))
+
+    def _keys(self) -> Keys:
+        keys = self._eight_bytes(self.starts, self.lengths)
+        long = np.flatnonzero(self.lengths > 8)
+        if len(long):
+            pieces = (self.lengths[long] + 7) >> 3
+            into = ranges(0, pieces) << 3  # how far into its string each piece of eight bytes starts
+            starts, lengths = np.repeat(self.starts[long], pieces), np.repeat(self.lengths[long], pieces)
+            hashes = mix(self._eight_bytes(starts + into, lengths - into), into)
+            keys[long] = np.add.reduceat(hashes, offsets_of(pieces)[:-1])
+        return keys
+
+    def _eight_bytes(self, starts: Ints, lengths: Ints) -> Keys:
+        data = self.data.ljust(8, b"\0")
+        last = len(data) - 8
+        windows: Keys = np.ndarray(last + 1, "<u8", data, strides=(1,))
+        keys = windows[np.minimum(starts, last, dtype=np.intp)]
+        late = np.flatnonzero(starts > last)
+        keys[late] >>= (8 * (starts[late] - last)).astype(np.uint64)
+        keys &= FIRST_BYTES.take(lengths, mode="clip")
+        return keys
+
+
+def join_columns(parts: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Put tables end to end, keeping the columns that they all have."""
+    joined = {}
+    for name, first in parts[0].items():
+        if all(name in part for part in parts):
+            join = np.concatenate if isinstance(first, np.ndarray) else first.join
+            joined[name] = join([part[name] for part in parts]) if len(parts) > 1 else first
+    return joined
+
+
+def select(columns: Mapping[str, Any], selection: Selection) -> dict[str, Any]:
+    return {name: column[selection] for name, column in columns.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Ragged:
+    """A list of items for each sentence: sentence `s` has items `offsets[s]` to `offsets[s + 1]`.
+
+    `items` are columns with a value for each item, and `heads` columns with a value for each sentence.
+    A column is an array, `Strings` or `Coded`.
+    """
+
+    offsets: Ints
+    items: Mapping[str, Any] = field(default_factory=dict)
+    heads: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def join(cls, parts: Sequence["Ragged"]) -> "Ragged":
+        offsets = offsets_of(np.concatenate([part.lengths for part in parts]))
+        return cls(offsets, join_columns([p.items for p in parts]), join_columns([p.heads for p in parts]))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Ints:
+        return self.offsets[1:] - self.offsets[:-1]
+
+    def sentence_of(self, items: Ints) -> Ints:
+        return self.offsets.searchsorted(items, side="right") - 1
+
+    def take(self, sentences: Ints) -> "Ragged":
+        lengths = self.offsets[sentences + 1] - self.offsets[sentences]
+        items = select(self.items, ranges(self.offsets[sentences], lengths))
+        return Ragged(offsets_of(lengths), items, select(self.heads, sentences))
+
+    def without(self, items: Ints) -> "Ragged":
+        """Less some items, given in order. Every sentence stays."""
+        if not len(items):
+            return self
+        keep = np.ones(self.offsets[-1], bool)
+        keep[items] = False
+        return Ragged(self.offsets - items.searchsorted(self.offsets), select(self.items, keep), self.heads)
+
+    def lists(self, values: Sequence[Any]) -> list[Any]:
+        """Cut a list with a value for each item into a list for each sentence."""
+        offsets = self.offsets.tolist()
+        return [values[start:end] for start, end in zip(offsets, offsets[1:])]

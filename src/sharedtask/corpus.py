@@ -1,0 +1,134 @@
+"""Sentences and their labels, in columns."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from .columns import Coded, Ints, Ragged, Strings, blocks, offsets_of
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A split of a task, or a submission.
+
+    `tokens` has the items `word`, `pos` and `line` where the file gives them, and the heads `file`, `line` and, where
+    known, `document`. `labels` are in columns of the scorer's choosing; the usual one is `tag`.
+    `layout` is the format that it was read from.
+    """
+
+    tokens: Ragged
+    labels: Ragged | None
+    layout: str = "columns"
+
+    @classmethod
+    def of(
+        cls,
+        tags: Sequence[Sequence[str]] | None,
+        words: Sequence[Sequence[str]] | None = None,
+        *,
+        file: str = "",
+        lines: Sequence[int] | None = None,
+        layout: str = "lists",
+    ) -> "Corpus":
+        """From a list for each sentence. It may have fewer tags than words: one, say, to classify it."""
+        labels = None if tags is None else Ragged(_offsets(tags), {"tag": Coded.of(chain.from_iterable(tags))})
+        offsets = labels.offsets if labels is not None and words is None else _offsets(words or ())
+        size = len(offsets) - 1
+        heads = {
+            "file": Coded([file], np.zeros(size, np.uint8)),
+            "line": np.arange(1, size + 1) if lines is None else np.array(lines, np.int64),
+        }
+        items = {} if words is None else {"word": Strings.of(chain.from_iterable(words))}
+        return cls(Ragged(offsets, items, heads), labels, layout)
+
+    @classmethod
+    def join(cls, parts: Sequence["Corpus"]) -> "Corpus":
+        if len(parts) == 1:
+            return parts[0]
+        labels = [part.labels for part in parts if part.labels is not None]
+        tokens = Ragged.join([part.tokens for part in parts])
+        return cls(tokens, Ragged.join(labels) if len(labels) == len(parts) else None, parts[0].layout)
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    @property
+    def words(self) -> Strings | None:
+        return self.tokens.items.get("word")
+
+    @property
+    def files(self) -> Coded:
+        files: Coded = self.tokens.heads["file"]
+        return files
+
+    @property
+    def documents(self) -> Coded | None:
+        return self.tokens.heads.get("document")
+
+    @property
+    def labelled(self) -> Ragged:
+        if self.labels is None:
+            raise ValueError("the corpus has no labels")
+        return self.labels
+
+    @property
+    def tags(self) -> Coded:
+        tags: Coded = self.labelled.items["tag"]
+        return tags
+
+    def with_tags(self, tags: Coded) -> "Corpus":
+        return replace(self, labels=replace(self.labelled, items={**self.labelled.items, "tag": tags}))
+
+    def unlabelled(self) -> "Corpus":
+        return Corpus(self.tokens, None, self.layout)
+
+    def compact(self) -> "Corpus":
+        """With its strings copied out of the file that they were read from."""
+        items = {name: Strings.of(c.tolist()) if isinstance(c, Strings) else c for name, c in self.tokens.items.items()}
+        return replace(self, tokens=replace(self.tokens, items=items))
+
+    def take(self, sentences: Ints) -> "Corpus":
+        labels = None if self.labels is None else self.labels.take(sentences)
+        return Corpus(self.tokens.take(sentences), labels, self.layout)
+
+    def column(self, name: str) -> list[list[str]]:
+        """A column of the tokens as a list for each sentence; empty lists if there is no such column."""
+        return self.tokens.lists(self.tokens.items[name].tolist() if name in self.tokens.items else [])
+
+    def tag_lists(self) -> list[list[str]]:
+        return self.labelled.lists(self.tags.tolist())
+
+    def place(self, sentence: int, position: int = 0) -> tuple[str, int]:
+        """The file and line of a token. A position past the end is the line after the sentence."""
+        start, end = self.tokens.offsets[sentence : sentence + 2].tolist()
+        if "line" not in self.tokens.items or start == end:
+            return self.files.at(sentence), int(self.tokens.heads["line"][sentence])
+        token = min(start + position, end - 1)
+        return self.files.at(sentence), int(self.tokens.items["line"][token]) + (start + position >= end)
+
+    def place_of_label(self, label: int) -> tuple[str, int]:
+        sentence = int(self.labelled.offsets.searchsorted(label, side="right")) - 1
+        return self.place(sentence, label - int(self.labelled.offsets[sentence]))
+
+    def digest(self) -> str:
+        """A hash of the labels and their sentences, the same whichever way the file was saved."""
+        labels = self.labelled
+        digest = hashlib.sha256(labels.offsets.astype("<i8"))
+        for _, column in sorted({**labels.items, **labels.heads}.items()):
+            if isinstance(column, Coded):
+                rank = {name: rank for rank, name in enumerate(sorted(column.used()))}
+                digest.update("\n".join(rank).encode(errors="replace"))
+                digest.update(column.map(lambda name: rank.get(name, 0), "<u2"))  # noqa: B023
+            else:
+                for block in blocks(len(column)):
+                    digest.update(
+                        (column[block].keys() if isinstance(column, Strings) else column[block]).astype("<u8")
+                    )
+        return digest.hexdigest()[:12]
+
+
+def _offsets(sentences: Sequence[Sequence[str]]) -> Ints:
+    return offsets_of(np.fromiter(map(len, sentences), np.int64, len(sentences)))

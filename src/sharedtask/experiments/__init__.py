@@ -1,0 +1,1 @@
+"""Training systems and running them: here, in several processes, or on a cluster."""

@@ -1,0 +1,171 @@
+"""One run of one system: train, predict, and leave a folder with the submission, the log and `run.json`."""
+
+import hashlib
+import json
+import logging
+import platform
+import random
+import re
+import shutil
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache, cached_property
+from importlib import metadata
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from ..console import describe
+from ..gold import Gold
+from ..home import staged
+from ..options import parameters, spelt
+from ..problems import SharedTaskError
+from ..progress import log
+from ..system import System
+from ..task import Task
+from .records import FAILURE, FORMAT, LOG, RECORD, SUBMISSION, WORK
+from .sources import checksum, code_files, named_files
+from .specs import Spec
+from .splits import load_split, split_of, without_labels, write_submission
+
+LIBRARIES = ("sharedtask", "numpy", "python-crfsuite", "scikit-learn", "gensim", "torch", "transformers")
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    task: Task
+    split: str
+    spec: Spec
+    seed: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.spec.name}, seed {self.seed}"
+
+    @property
+    def training_splits(self) -> list[str]:
+        return ["train", *["dev"] * ("dev" in self.task.splits)]
+
+    @cached_property
+    def options(self) -> dict[str, Any]:
+        """Every option's value, defaults included."""
+        defaults = {name: parameter.default for name, parameter in parameters(self.spec.load()).items()}
+        filled = {"seed", "workdir"} - self.spec.options.keys()
+        return {name: value for name, value in (defaults | self.spec.values()).items() if name not in filled}
+
+    @cached_property
+    def key(self) -> str:
+        """Changes with the data, the system's code, its options, the files that they name, and the seed."""
+        cls, task = self.spec.load(), self.task
+        code = code_files(cls)
+        named = named_files(self.options.values())
+        parts = [
+            checksum(file for split in (*self.training_splits, self.split) for file in task.files(split)),
+            [task.scorer, task.make_scorer().signature(), task.language, task.groups, self.split],
+            [cls.__qualname__, checksum(code) if isinstance(self.spec.system, str) else time.time_ns()],
+            {name: spelt(value) for name, value in self.options.items()},
+            {text: checksum(files) for text, files in named.items()},
+            self.seed,
+        ]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
+
+    def folder(self, out: Path) -> Path:
+        slug = re.sub(r"[^\w.-]+", "-", self.spec.family.rpartition("/")[2]).strip("-.")[:40]
+        return out / f"{slug}-{self.split}-seed{self.seed}-{self.key}"
+
+    def train(self, workdir: Path) -> System:
+        random.seed(self.seed)
+        np.random.seed(self.seed)
+        workdir.mkdir(parents=True, exist_ok=True)
+        system = self.spec.create(self.seed, workdir)
+        train, *dev = (load_split(self.task, split) for split in self.training_splits)
+        system.fit(train, dev[0] if dev else None)
+        return system
+
+    def execute(self, folder: Path, echo: bool = True) -> None:
+        """Leave `run.json` in the folder, or else `failure.log`. With `echo`, what the system prints is also shown."""
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.rmtree(folder / SUBMISSION, ignore_errors=True)
+        (folder / FAILURE).unlink(missing_ok=True)
+        with _logged(folder / LOG, echo) as file:
+            try:
+                started = time.perf_counter()
+                system = self.train(folder / WORK)
+                trained = time.perf_counter()
+                test = without_labels(Gold.load(self.task, self.split, labelled=False))
+                write_submission(test, system.predict(split_of(test)), folder / SUBMISSION)
+                self._record(folder, trained - started, time.perf_counter() - trained)
+            except (Exception, SystemExit) as error:
+                traceback.print_exc(file=file)
+                (folder / FAILURE).write_text(failure_of(error), "utf-8")
+                return
+        shutil.rmtree(folder / WORK, ignore_errors=True)
+
+    def _record(self, folder: Path, training: float, tagging: float) -> None:
+        record = {
+            "version": FORMAT,
+            "name": self.spec.name,
+            "task": self.task.name,
+            "split": self.split,
+            "system": self.spec.family,
+            "baseline": self.spec.is_baseline,
+            "options": self.options,
+            "seed": self.seed,
+            "seconds": {"train": round(training, 3), "predict": round(tagging, 3)},
+            "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+            "versions": versions(),
+        }
+        with staged(folder / RECORD) as draft:
+            draft.write_text(json.dumps(record, indent=2, ensure_ascii=False, default=spelt) + "\n", "utf-8")
+
+
+def failure_of(error: BaseException) -> str:
+    """One message for an exception; for a bug in a system, with the place where it was raised."""
+    if isinstance(error, SharedTaskError | MemoryError):
+        return describe(error).removeprefix("error: ")
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
+
+
+@cache
+def versions() -> dict[str, str]:
+    found = {"python": platform.python_version(), "platform": platform.platform()}
+    for name in LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):
+            found[name] = metadata.version(name)
+    return found
+
+
+class _Tee:
+    """Standard output for a system, whose prints must not mix with the results."""
+
+    def __init__(self, *files: Any) -> None:
+        self.files = files
+
+    def write(self, text: str) -> int:
+        for file in self.files:
+            file.write(text)
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.files[-1], name)
+
+
+@contextmanager
+def _logged(path: Path, echo: bool) -> Iterator[TextIO]:
+    with path.open("a", buffering=1, encoding="utf-8") as file, redirect_stdout(_Tee(file, *[sys.stderr] * echo)):  # type: ignore[type-var]
+        handler, level = logging.StreamHandler(file), log.level
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        log.addHandler(handler)
+        log.setLevel(min(level or logging.INFO, logging.INFO))
+        try:
+            yield file
+        finally:
+            log.removeHandler(handler)
+            log.setLevel(level)

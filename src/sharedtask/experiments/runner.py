@@ -1,0 +1,153 @@
+"""Running systems on a task, and ranking what they submit."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from statistics import fmean
+from typing import TypeAlias
+
+from ..entrants import Entrant
+from ..gold import Gold
+from ..home import data_folder
+from ..leaderboards import Leaderboard, rank
+from ..problems import Problem, Refused, UsageError, printable
+from ..progress import log
+from ..scoring import Options, score_against
+from ..task import Task, TaskLike, load_task
+from .jobs import Job
+from .records import FAILURE, LOG, RECORD, SUBMISSION, read_record
+from .specs import Spec, baselines_for, expand
+from .worker import cores, execute_apart
+
+SystemLike: TypeAlias = str | type | Spec
+
+
+def run(
+    task: TaskLike,
+    systems: SystemLike | Iterable[SystemLike] = (),
+    *,
+    split: str = "test",
+    seeds: int | Sequence[int] = 1,
+    choose: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    out: str | PathLike[str] | None = None,
+    fresh: bool = False,
+    options: Options = None,
+) -> Leaderboard:
+    """Train systems (by default, the baselines), have them label a split, and rank them.
+
+    With `choose`, each system's variants compete on dev, and only its best is run on the split.
+    Finished runs in `out` are reused, unless `fresh`. A run that fails is listed as unranked.
+    """
+    task = load_task(task, options)
+    runner = Runner(task, seeds, jobs, scheduler, out, fresh)
+    specs = specs_of(systems) or baselines_for(task.scorer)
+    failures: list[Entrant] = []
+    if choose:
+        specs, failures = runner.best_on_dev(specs)
+    return rank(task, split, failures + runner.entrants(specs, split))
+
+
+def specs_of(systems: SystemLike | Iterable[SystemLike]) -> list[Spec]:
+    specs: list[Spec] = []
+    for system in [systems] if isinstance(systems, str | type | Spec) else systems:
+        specs += (
+            map(Spec.parse, expand(system))
+            if isinstance(system, str)
+            else [system if isinstance(system, Spec) else Spec(system)]
+        )
+    return [*{spec.name: spec for spec in specs}.values()]
+
+
+@dataclass(frozen=True)
+class Runner:
+    task: Task
+    seeds: int | Sequence[int] = 1
+    processes: int = 1
+    scheduler: str | None = None
+    folder: str | PathLike[str] | None = None
+    fresh: bool = False
+
+    @property
+    def out(self) -> Path:
+        return data_folder("runs") / Path(self.task.name).name if self.folder is None else Path(self.folder)
+
+    def best_on_dev(self, specs: Sequence[Spec]) -> tuple[list[Spec], list[Entrant]]:
+        """The best variant of each system, and the variants that failed."""
+        scorer = self.task.make_scorer()
+        best: dict[str, tuple[float, Spec]] = {}
+        entrants = self.entrants(specs, "dev")
+        for spec, entrant in zip(specs, entrants):
+            if entrant.runs:
+                score = fmean(run.score for run in entrant.runs)
+                log.info("%s: %.2f on dev", printable(spec.name), score)
+                merit = -score if entrant.runs[0].metric in scorer.lower_is_better else score
+                if spec.family not in best or merit > best[spec.family][0]:
+                    best[spec.family] = merit, spec
+        return [spec for _, spec in best.values()], [entrant for entrant in entrants if not entrant.runs]
+
+    def entrants(self, specs: Sequence[Spec], split: str) -> list[Entrant]:
+        gold = Gold.load(self.task, split)
+        return [self._entrant(spec, jobs, gold) for spec, jobs in zip(specs, self.complete(specs, split))]
+
+    def complete(self, specs: Sequence[Spec], split: str) -> list[list[Job]]:
+        """Each system's job for each seed, run unless it has been."""
+        seeds = range(1, self.seeds + 1) if isinstance(self.seeds, int) else self.seeds
+        if not seeds or min(seeds) < 0 or self.processes < 1:
+            raise UsageError("the numbers of seeds and of jobs must be at least 1")
+        for spec in specs:
+            spec.check(self.task.scorer)
+        jobs = [[Job(self.task, split, spec, seed) for seed in seeds] for spec in specs]
+        distinct = {job.folder(self.out): job for some in jobs for job in some}
+        pending = [job for folder, job in distinct.items() if self.fresh or not read_record(folder)]
+        for job in pending:
+            (job.folder(self.out) / RECORD).unlink(missing_ok=True)
+        for done, job in enumerate(self._execute(pending), 1):
+            record = read_record(job.folder(self.out))
+            outcome = f"{sum(record['seconds'].values()):.1f} s" if record else "failed"
+            log.info("[%d/%d] %s: %s", done, len(pending), printable(job.name), outcome)
+        log.info(
+            "Runs are in %s%s", self.out, f" ({len(distinct) - len(pending)} reused)" * (len(pending) < len(distinct))
+        )
+        return jobs
+
+    def _execute(self, jobs: Sequence[Job]) -> Iterator[Job]:
+        """Yield each job as it ends."""
+        if self.scheduler and jobs:
+            from .cluster import execute_on_cluster
+
+            yield from execute_on_cluster(jobs, self.out, self.scheduler)
+        elif min(self.processes, len(jobs)) > 1 and all(isinstance(job.spec.system, str) for job in jobs):
+            threads = max(1, cores() // min(self.processes, len(jobs)))
+            pool = ThreadPoolExecutor(self.processes)
+            try:
+                futures = {pool.submit(execute_apart, job, job.folder(self.out), threads): job for job in jobs}
+                for future in as_completed(futures):
+                    future.result()
+                    yield futures[future]
+            finally:
+                pool.shutdown(wait=False, cancel_futures=True)
+        else:
+            for job in jobs:
+                job.execute(job.folder(self.out))
+                yield job
+
+    def _entrant(self, spec: Spec, jobs: Sequence[Job], gold: Gold) -> Entrant:
+        runs, seconds, problems = [], [], []
+        for job in jobs:
+            folder = job.folder(self.out)
+            if not (record := read_record(folder)):
+                reason = (folder / FAILURE).read_text("utf-8").rstrip(".\n")
+                problems.append(
+                    Problem("failed", "error", f"seed {job.seed} failed: {reason}", fix=f"See {folder / LOG}")
+                )
+                continue
+            try:
+                runs.append(score_against(gold, folder / SUBMISSION, spec.name))
+                seconds.append(sum(record["seconds"].values()))
+            except Refused as refused:
+                problems += [problem for problem in refused.problems if problem.severity == "error"]
+        return Entrant(spec.name, runs, spec.is_baseline, fmean(seconds) if seconds else None, tuple(problems))

@@ -1,0 +1,143 @@
+"""Naming a system with its options, and finding its class."""
+
+import importlib.util
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .. import plugins
+from ..options import parameters, parse_options, spelt, typed
+from ..problems import SharedTaskError, UsageError, quoted, unknown
+from ..system import System
+from .sources import imported_files
+
+IN_A_FILE = re.compile(r"(?P<file>[^=]+?\.py):(?P<name>\w+)")
+SPEC = re.compile(r"(?P<system>[^=]+?\.py:\w+|[^:]*)(:(?P<options>.*))?", re.DOTALL)
+ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Spec:
+    """`system` is a registered name, `file.py:Class`, or the class itself."""
+
+    system: str | type
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, text: str) -> "Spec":
+        """Read `name`, `name:option=value,option=value` or `file.py:Class:option=value`."""
+        match = SPEC.fullmatch(text)
+        assert match is not None
+        if match["system"].endswith(".py"):
+            raise UsageError(f"name the class as well: {match['system']}:MySystem")
+        return cls(match["system"], parse_options([match["options"] or ""]))
+
+    @property
+    def family(self) -> str:
+        return self.system if isinstance(self.system, str) else self.system.__name__
+
+    @property
+    def name(self) -> str:
+        return self.family + ":" * bool(self.options) + ",".join(f"{k}={spelt(v)}" for k, v in self.options.items())
+
+    @property
+    def file(self) -> Path | None:
+        match = IN_A_FILE.fullmatch(self.family)
+        return Path(match["file"]) if match else None
+
+    def load(self) -> type:
+        if not isinstance(self.system, str):
+            cls = self.system
+        else:
+            cls = (
+                _class_in(self.file, self.family.rpartition(":")[2])
+                if self.file
+                else plugins.load("system", self.system)
+            )
+        if not (isinstance(cls, type) and hasattr(cls, "fit") and hasattr(cls, "predict")):
+            raise SharedTaskError(f"the system {quoted(self.family)} must be a class with `fit` and `predict`")
+        return cls
+
+    def values(self) -> dict[str, Any]:
+        """The options, checked and typed."""
+        return typed(self.load(), {**self._filled(1, Path()), **self.options}, self.family)
+
+    def create(self, seed: int, workdir: Path) -> System:
+        cls = self.load()
+        system: System = cls(**typed(cls, {**self._filled(seed, workdir), **self.options}, self.family))
+        return system
+
+    def _filled(self, seed: int, workdir: Path) -> dict[str, Any]:
+        known = parameters(self.load())
+        return {name: value for name, value in {"seed": seed, "workdir": workdir}.items() if name in known}
+
+    @property
+    def is_baseline(self) -> bool:
+        return getattr(self.load(), "baseline", False) is True
+
+    def fits(self, scorer: str) -> bool:
+        return scorer in (getattr(self.load(), "scorers", None) or [scorer])
+
+    def check(self, scorer: str) -> None:
+        """Find the mistakes that need no training to show."""
+        self.values()
+        if not self.fits(scorer):
+            raise UsageError(f"{self.family} is for {' and '.join(self.load().scorers)} tasks, not {scorer}")  # type: ignore[attr-defined]
+
+
+def expand(text: str) -> Iterator[str]:
+    """Every combination of the alternatives in braces, as a shell would give them: `a={1,2}` is `a=1` and `a=2`."""
+    if match := ALTERNATIVES.search(text):
+        for choice in match[1].split(","):
+            yield from expand(text[: match.start()] + choice.strip() + text[match.end() :])
+    else:
+        yield text
+
+
+def baselines_for(scorer: str) -> list[Spec]:
+    """The installed baselines that fit a kind of task. A broken plug-in is not among them."""
+    found = []
+    for spec in map(Spec, plugins.names("system")):
+        try:
+            if spec.is_baseline and spec.fits(scorer):
+                found.append(spec)
+        except SharedTaskError:
+            continue
+    return found
+
+
+_imported: dict[Path, tuple[list[bytes], Any]] = {}
+
+
+def _class_in(file: Path, name: str) -> Any:
+    """Import a user's file, again if it or a module beside it has changed."""
+    if not file.is_file():
+        raise UsageError(f"there is no file {quoted(str(file))}")
+    file = file.resolve()
+    files = [path for path in imported_files(file) if path.suffix == ".py"]
+    code = [path.read_bytes() for path in files]
+    if file not in _imported or _imported[file][0] != code:
+        for key, loaded in [*sys.modules.items()]:
+            if key != "__main__" and getattr(loaded, "__dict__", {}).get("__file__") in map(str, files):
+                del sys.modules[key]
+        spec = importlib.util.spec_from_file_location(f"_system_{len(_imported)}_{file.stem}", file)
+        assert spec is not None
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        sys.path.insert(0, str(file.parent))
+        # Bytecode is judged fresh by the second and the size, and so could outlive a quick edit.
+        for path in files:
+            Path(importlib.util.cache_from_source(str(path))).unlink(missing_ok=True)
+        try:
+            exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        except Exception as error:
+            raise SharedTaskError(f"{file} cannot be imported: {type(error).__name__}: {error}") from error
+        _imported[file] = code, module
+    module = _imported[file][1]
+    if not hasattr(module, name):
+        raise unknown(
+            f"class in {file.name} named", name, [key for key, value in vars(module).items() if hasattr(value, "fit")]
+        )
+    return getattr(module, name)

@@ -1,0 +1,173 @@
+"""Text to rows of cells, a block at a time."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from io import StringIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..columns import Ints, Selection, Strings, changes
+from ..limits import Limit
+from ..problems import Problem, Problems, refusal
+from ..text import Text
+
+TAB, NEWLINE, SPACE = 9, 10, 32
+BLOCK_BYTES = 2**18
+SAMPLE_BYTES, SAMPLE_LINES = 2**16, 200
+DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The lines of a block that are not blank. Row `r` has cells `first[r]` to `first[r] + width[r]`."""
+
+    data: bytes
+    base: int  # where the block starts in `data`
+    starts: Ints  # [cells], from `base`
+    ends: Ints  # [cells]
+    first: Ints  # [rows]
+    width: Ints  # [rows]
+    line: Ints  # [rows], from 1
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def cells(self, indices: Selection) -> Strings:
+        starts = self.starts[indices]
+        dtype = np.int32 if len(self.data) < 2**31 else np.int64
+        return Strings(self.data, starts.astype(dtype) + self.base, (self.ends[indices] - starts).astype(np.int32))
+
+    def column(self, index: int) -> Strings:
+        """Cell `index` of every row, from the end if negative. A row that is too narrow gives its nearest cell."""
+        within = np.minimum(index, self.width - 1) if index >= 0 else np.maximum(self.width + index, 0)
+        return self.cells(self.first + within)
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A text whose cells are separated by tabs, or else by any run of white space."""
+
+    text: Text
+    tabs: bool
+
+    @classmethod
+    def of(cls, text: Text, problems: Problems) -> "Sheet":
+        """Work out the separator from the first lines. A spreadsheet's commas and quotes are turned into tabs."""
+        lines = [line for line in _first_lines(text) if not line.startswith("# ")]
+
+        def most(pattern: str) -> bool:
+            return 2 * sum(map(bool, map(re.compile(pattern).search, lines))) > len(lines)
+
+        spaced = most(r"[^\s,;|] +[^\s,;|]")
+        delimiter = (
+            "\t" if most("\t") else None if spaced else max(";,|", key=lambda d: sum(d in line for line in lines))
+        )
+        quoted = most(r'^"[^"]+"|"[^"]+"$')
+        if delimiter == "\t":
+            # A spreadsheet quotes a quotation mark; a file that has a bare one has not been through a spreadsheet.
+            quoted = quoted or (b'""""' in text.data and not re.search(rb'(?m)(^|\t)"(\t|$)', text.data))
+            if not quoted:
+                return cls(text, tabs=not spaced)
+        elif delimiter is None or not (quoted or most(rf"\w.*{re.escape(delimiter)}|{re.escape(delimiter)}.*\w")):
+            return cls(text, tabs=False)
+        problems.add(Problem("spreadsheet", "note", f"read as {DELIMITERS[delimiter]}-separated values", text.name))
+        return cls(_unquoted(text, delimiter), tabs=True)
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        """The cells of the first rows."""
+        split = [re.split("\t" if self.tabs and "\t" in line else r"[\0- ]+", line) for line in _first_lines(self.text)]
+        rows = [[cell.strip(" ") for cell in cells if cell or self.tabs] for cells in split]
+        return [row[: max(i for i, cell in enumerate(row) if cell) + 1] for row in rows if any(row)]
+
+    def __iter__(self) -> Iterator[Rows]:
+        """The rows of each block; one block at least."""
+        data, longest = self.text.data, Limit.LINE.most
+        start, line = 0, 1
+        while True:
+            end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
+            block = np.frombuffer(data, np.uint8, min(end - start, BLOCK_BYTES + longest + 2), start)
+            if not len(block) or block[-1] != NEWLINE:
+                block = np.append(block, np.uint8(NEWLINE))
+            starts, ends, first, stop, line_ends = _split_on_tabs(block) if self.tabs else _split_on_spaces(block)
+            too_long = np.flatnonzero(np.diff(line_ends, prepend=-1) > longest + 1) if len(block) > longest else ()
+            if len(too_long):
+                raise Limit.LINE.exceeded(self.text.name, line + int(too_long[0]))
+            filled = np.flatnonzero(stop > first)
+            yield Rows(
+                data, start, starts, ends, first[filled], (stop - first)[filled], (filled + line).astype(np.int32)
+            )
+            start, line = end, line + len(first)
+            if start == len(data):
+                return
+
+
+def _first_lines(text: Text) -> list[str]:
+    lines = text.data.lstrip()[:SAMPLE_BYTES] if text.data[:64].isspace() else text.data[:SAMPLE_BYTES]
+    whole = lines.decode(errors="ignore").split("\n", 2 * SAMPLE_LINES)
+    return [line for line in whole[: 2 * SAMPLE_LINES] if line.strip()][:SAMPLE_LINES]
+
+
+def _unquoted(text: Text, delimiter: str) -> Text:
+    lines, source = StringIO(), StringIO(text.data.decode())
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
+    done = 0
+    try:
+        for cells in reader:
+            if reader.line_num > done + 1:
+                raise csv.Error("a quotation mark is not closed")
+            lines.write("\t".join(cells) + "\t\n")
+            done += 1
+    except csv.Error as error:
+        fix = 'A cell that holds a quotation mark is written """".'
+        raise refusal("quoting", str(error), text.name, done + 1, fix) from None
+    return Text(text.name, lines.getvalue().encode(), text.encoding)
+
+
+Split = tuple[Ints, Ints, Ints, Ints, Ints]
+"""Each cell's start and end; each line's first cell, the cell after its last, and where it ends."""
+
+
+def _after(ends: Ints, gap: int = 1) -> Ints:
+    """Where consecutive pieces start, given where they end."""
+    starts = np.zeros_like(ends)
+    np.add(ends[:-1], gap, out=starts[1:])
+    return starts
+
+
+def _split_on_spaces(block: NDArray[np.uint8]) -> Split:
+    ends = np.flatnonzero(block <= SPACE)
+    starts, last = _after(ends), np.flatnonzero(block.take(ends) == NEWLINE)
+    filled = ends > starts
+    stop = last + 1 - np.flatnonzero(~filled).searchsorted(last, side="right")
+    return starts[filled], ends[filled], _after(stop, 0), stop, ends[last]
+
+
+def _split_on_tabs(block: NDArray[np.uint8]) -> Split:
+    """Cells lose the spaces around them, and lines their trailing empty cells. A line with no tab is cut at spaces."""
+    ends = np.flatnonzero(block - np.uint8(TAB) <= NEWLINE - TAB)
+    spaces = np.flatnonzero(block == SPACE)
+    opens = changes(spaces - np.arange(len(spaces)))
+    run_starts, run_ends = spaces[opens], spaces[np.roll(opens, -1)] + 1
+    cell = ends.searchsorted(run_starts)
+    alone = (block[ends[cell]] == NEWLINE) & (block[ends[cell - 1]] == NEWLINE) & (block[run_starts - 1] != NEWLINE)
+    if alone.any():
+        ends = np.insert(ends, cell[alone], run_ends[alone] - 1)
+        run_ends = run_ends - alone
+        cell = ends.searchsorted(run_starts)
+    starts, last = _after(ends), np.flatnonzero(block.take(ends) == NEWLINE)
+    first, stop, line_ends = _after(last), last + 1, ends[last]
+
+    trailing, leading = run_ends == ends[cell], run_starts == starts[cell]
+    ends[cell[trailing]] = run_starts[trailing]
+    starts[cell[leading]] = np.minimum(run_ends[leading], ends[cell[leading]])
+
+    empty = np.flatnonzero(starts == ends)
+    first_of_run = np.maximum.accumulate(empty * changes(empty - np.arange(len(empty))))
+    padded = np.flatnonzero(starts[last] == ends[last])
+    stop[padded] = np.maximum(first_of_run[empty.searchsorted(last[padded])], first[padded])
+    return starts, ends, first, stop, line_ends

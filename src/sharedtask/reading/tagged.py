@@ -1,0 +1,204 @@
+"""Files with a token on each line and its tag in the last column."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+
+from ..columns import Bools, Coded, Ints, Ragged, Strings, changes, join_columns
+from ..corpus import Corpus
+from ..limits import Limit
+from ..problems import Problem, Problems, counted, quoted, refusal
+from .cells import Rows, Sheet
+
+DOCSTART = "-DOCSTART-"
+MOST_HEADINGS = 10
+WORD_NAMES = ("word", "words", "token", "tokens", "form", "palabra")
+TAG_NAMES = ("prediction", "predicted", "pred", "tag", "tags", "label", "ner", "ner_tag", "ner_tags", "etiqueta")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the first rows say of the rest: how many are headings, and which columns hold what.
+
+    The columns are `word`, `pos`, `tag` and `gold`. In a `literal` file, `#` and `-DOCSTART-` are ordinary words.
+    """
+
+    headings: int
+    width: int
+    columns: Mapping[str, int]
+    literal: bool = False
+
+    @classmethod
+    def of(
+        cls, sample: Sequence[Sequence[str]], is_tag: Callable[[str], bool], tags: int = 1, column: str = ""
+    ) -> "Layout":
+        """`tags` is 2 if the gold tag stands before the other. `column` names the latter in a header row."""
+        rows = [row for row in sample if DOCSTART not in row and row[0] != "-X-"]
+        plain = [row for row in rows if not row[0].startswith("#")] or [row for row in rows if is_tag(row[-1])]
+        body = [row for row in plain if is_tag(row[-1])] or plain
+        width = Counter(map(len, body)).most_common(1)[0][0] if body else tags
+        names = (column.lower(), *TAG_NAMES)
+
+        def is_header(row: Sequence[str]) -> bool:
+            return len(row) == width and any(cell.lower() in names for cell in row[-max(width - 1, 1) :] + row[:1])
+
+        def is_heading(row: Sequence[str]) -> bool:
+            return DOCSTART not in row and not any(
+                map(is_tag, row[-tags:] if len(row) != width else row[width > tags :])
+            )
+
+        top = [*takewhile(is_heading, sample[: MOST_HEADINGS + 1])]
+        header = next(([cell.lower() for cell in row] for row in top if is_header(row)), [])
+        tag = next((header.index(name) for name in names if name in header), width - 1)
+        labelled = _mostly(
+            is_tag(row[max(tag - width, -len(row))]) for row in [r for r in plain if r not in top] or plain
+        )
+        if not labelled:
+            top, tag, tags = [], width, 0
+
+        def is_index(index: int) -> bool:
+            return all(not row[index] or row[index].isdigit() for row in body if len(row) == width and row not in top)
+
+        others = [index for index in range(width) if not tag - tags < index <= tag]
+        word = next((header.index(name) for name in WORD_NAMES if name in header and labelled), None)
+        word = (
+            next((index for index in others if not is_index(index)), min(others, default=None))
+            if word is None
+            else word
+        )
+        columns = {} if word is None else {"word": word}
+        # A second column of tags must not reach a system in the guise of parts of speech.
+        if (
+            word is not None
+            and word + 1 in others
+            and not _mostly(is_tag(row[word + 1]) for row in body if len(row) == width)
+        ):
+            columns["pos"] = word + 1
+        columns |= {name: tag - width - back for back, name in enumerate(["tag", "gold"][:tags])}
+        return cls(len(top), width, columns)
+
+
+def _mostly(truths: Iterable[bool]) -> bool:
+    votes = Counter(truths)
+    return votes[True] > votes[False]
+
+
+def read_tagged(
+    sheet: Sheet, is_tag: Callable[[str], bool], problems: Problems, layout: Layout | None = None, fix: str = ""
+) -> Corpus:
+    """Read a tag for each token. A file without tags has no labels, and `fix` says what to do about that."""
+    name = sheet.text.name
+    layout = layout or Layout.of(sheet.sample, is_tag)
+
+    def extract(rows: Rows) -> dict[str, Any]:
+        cells = {key: rows.column(index) for key, index in layout.columns.items()}
+        first = cells["word"] if layout.columns.get("word") == 0 else rows.column(0)
+        never = np.zeros(len(rows), bool)
+        marked = {
+            "hash": never if layout.literal else first.initials() == ord("#"),
+            "docstart": never if layout.literal else cells.get("word", first).equals(DOCSTART),
+            "boundary": first.equals("-X-"),
+        }
+        return cells | marked | {key: coded_tags(cells[key], name) for key in ("tag", "gold") if key in cells}
+
+    table = gather(sheet, extract)
+    comment, width = table.pop("hash"), table["width"]
+    hashed = np.flatnonzero(comment)
+    if "tag" in table:
+        comment[hashed] = ~table["tag"][hashed].map(is_tag) | (width[hashed] > layout.width)
+    else:
+        comment[hashed] = width[hashed] != layout.width
+    comment[: layout.headings] = False
+    skipped = skip_remarks(name, table["line"], layout.headings, comment, problems)
+    docstart = table.pop("docstart") & ~skipped
+    tokens = into_sentences(name, table, skipped, docstart | table.pop("boundary"), docstart)
+    items = dict(tokens.items)
+    check_widths(name, items["line"], items.pop("width"), layout.width, problems)
+    labels = {key: items.pop(key) for key in ("tag", "gold") if key in items}
+    if not labels:
+        report_unlabelled(sheet, problems, fix or "End each line with the token's tag.")
+    return Corpus(Ragged(tokens.offsets, items, tokens.heads), Ragged(tokens.offsets, labels) if labels else None)
+
+
+def coded_tags(cells: Strings, name: str) -> Coded:
+    tags = cells.coded()
+    if len(tags.names) > Limit.LABELS.most:
+        raise Limit.LABELS.exceeded(name)
+    return tags
+
+
+def gather(sheet: Sheet, extract: Callable[[Rows], dict[str, Any]]) -> dict[str, Any]:
+    """The columns that `extract` takes from each block, with the `line` and `width` of every row."""
+    parts = [{"line": rows.line, "width": rows.width.astype(np.int32), **extract(rows)} for rows in sheet]
+    return {name: join_columns([{name: part.pop(name)} for part in parts])[name] for name in [*parts[0]]}
+
+
+def skip_remarks(name: str, line: Ints, headings: int, comment: Bools, problems: Problems) -> Bools:
+    """Report the headings and comments, and mark them all."""
+    if headings:
+        problems.add(Problem("heading", "note", f"skipped {counted(headings, 'heading line')}", name, int(line[0])))
+    if comments := int(np.count_nonzero(comment)):
+        problems.add(
+            Problem("comment", "note", f"skipped {counted(comments, 'comment')}", name, int(line[comment.argmax()]))
+        )
+    skipped = comment.copy()
+    skipped[:headings] = True
+    return skipped
+
+
+def into_sentences(
+    name: str, table: dict[str, Any], skipped: Bools, breaks: Bools, docstart: Bools | None = None
+) -> Ragged:
+    """Group rows into sentences, which end at a blank line or at one of the `breaks`."""
+    line = table["line"]
+    opens = np.ones(len(line), bool)
+    opens[1:] = (line[1:] - line[:-1] > 1) | breaks[:-1]
+    dropped = np.flatnonzero(skipped | breaks)
+    first_rows = np.flatnonzero(opens)
+    rows = Ragged(np.append(first_rows, len(line)), table).without(dropped)
+    filled = rows.lengths > 0
+    if not filled.any():
+        raise refusal("empty", "there are no tokens", name)
+    offsets = np.append(rows.offsets[:-1][filled], rows.offsets[-1])
+    heads = {"file": Coded([name], np.zeros(len(offsets) - 1, np.uint8)), "line": rows.items["line"][offsets[:-1]]}
+    if docstart is not None and docstart.any():
+        document = np.flatnonzero(docstart).searchsorted(first_rows[filled])
+        heads["document"] = Coded([f"{name} {n}" for n in range(document[-1] + 1)], document)
+    return Ragged(offsets, rows.items, heads)
+
+
+def check_widths(name: str, line: Ints, width: Ints, usual: int, problems: Problems) -> None:
+    odd = np.flatnonzero(width != usual)
+    fix = "Give every token the same columns, and separate them by tabs if a word has spaces."
+    found = (
+        Problem(
+            "columns", "error", f"{counted(width[row], 'column')} where {usual} are usual", name, int(line[row]), fix
+        )
+        for row in odd
+    )
+    problems.add_first(found, len(odd))
+
+
+def report_unlabelled(sheet: Sheet, problems: Problems, fix: str) -> None:
+    cell = sheet.sample[0][-1] if sheet.sample else ""
+    line = sheet.text.data.count(b"\n", 0, max(sheet.text.data.find(cell.encode()), 0)) + 1
+    message = f"the file has no labels: its last column holds {quoted(cell)} and the like"
+    problems.add(Problem("unlabelled", "error", message, sheet.text.name, line, fix))
+
+
+def write_tagged(corpus: Corpus, tags: Sequence[Sequence[str]] | None) -> str:
+    """Tab-separated columns: the word, its part of speech if known, and its tag if given."""
+    columns = [corpus.column(name) for name in ("word", "pos") if name in corpus.tokens.items]
+    columns += [] if tags is None else [[*map(list, tags)]]
+    # A lone column needs a tab, if its words have spaces, to show that those are not separators.
+    end = "\t\n" if len(columns) == 1 and any(" " in word for words in columns[0] for word in words) else "\n"
+    sentences = ["".join("\t".join(row) + end for row in zip(*rows, strict=True)) + "\n" for rows in zip(*columns)]
+    if corpus.documents is not None:
+        mark = "\t".join([DOCSTART, *["O"] * (len(columns) - 1)]) + "\n\n"
+        for sentence in np.flatnonzero(changes(corpus.documents.codes)):
+            sentences[sentence] = mark + sentences[sentence]
+    return "".join(sentences)

@@ -1,0 +1,120 @@
+"""Tables as text, Markdown, CSV and LaTeX. In each, what users wrote stays text."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from io import StringIO
+from textwrap import fill
+
+from tabulate import tabulate
+
+from ..problems import printable
+from .tables import Cell, Span, Spread, Table, shown
+
+WIDTH = 100
+LATEX = {
+    **{char: f"\\{char}" for char in "&%$#_{}"},
+    **{char: f"{{{char}}}" for char in "[]*`"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': "''",
+    "±": r"$\pm$",
+    "β": r"$\beta$",
+}
+PDFLATEX_KNOWS = re.compile(
+    "[ -~¡¿ªº°§£€ßæÆœŒøØłŁ–—…‘’“”]|[A-Za-z][\u0300-\u0303\u0308]|[cC]\u0327|[aA]\u030a|[cCsSzZrReE]\u030c"
+)
+
+
+def _grid(table: Table, style: str, escape: Callable[[str], str], bold: str = "{}") -> str:
+    def cell(row: int, column: int, value: Cell) -> str:
+        text = escape(printable(shown(value)))
+        return bold.format(text) if (row, column) in table.best else text
+
+    rows = [[cell(r, c, value) for c, value in enumerate(row)] for r, row in enumerate(table.rows)]
+    header = [escape(printable(name)) for name in table.header]
+    align = ["right" if table.is_numeric(column) else "left" for column in range(len(header))]
+    return tabulate(rows, header, style, disable_numparse=True, colalign=align if rows else None)
+
+
+def text(tables: Sequence[Table]) -> str:
+    def stacked(table: Table) -> Iterator[str]:
+        width = max(map(len, table.header[3:])) + 4
+        for kind, file, line, *sentences in table.rows:
+            yield printable(f"{kind}: {file}, line {line}")
+            for name, sentence in zip(table.header[3:], sentences):
+                label = f"  {printable(name)}".ljust(width)
+                yield fill(
+                    printable(str(sentence)) or "(nothing)", WIDTH, initial_indent=label, subsequent_indent=" " * width
+                )
+
+    def one(table: Table) -> str:
+        body = "\n".join(stacked(table)) if table.style == "examples" else _grid(table, "simple", str)
+        notes = (fill(printable(note), WIDTH, break_long_words=False, break_on_hyphens=False) for note in table.notes)
+        return "\n\n".join(filter(None, [printable(table.title), body if table.rows else "(none)", "\n".join(notes)]))
+
+    return "\n\n".join(map(one, tables)) + "\n"
+
+
+def markdown(tables: Sequence[Table]) -> str:
+    def escape(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|&~$#!@]|:(?=//)|(?<=www)\.|^[-+](?= )", r"\\\g<0>", text)
+
+    def one(table: Table) -> str:
+        notes = (escape(printable(note)) for note in table.notes)
+        return "\n\n".join([f"### {escape(printable(table.title))}", _grid(table, "pipe", escape, "**{}**"), *notes])
+
+    return "\n\n".join(map(one, tables)) + "\n"
+
+
+def latex(tables: Sequence[Table]) -> str:
+    def character(char: str) -> str:
+        if char in LATEX or PDFLATEX_KNOWS.fullmatch(unicodedata.normalize("NFD", char)):
+            return LATEX.get(char, char)
+        return rf"\ifdefined\Umathchar {char}\else{{[U+{ord(char):04X}]}}\fi{{}}"  # pdfLaTeX would stop at it.
+
+    def escape(text: str) -> str:
+        return re.sub("-(?=-)", "-{}", "".join(map(character, text)))
+
+    def one(table: Table) -> str:
+        # tabulate's booktabs style escapes every cell itself, which would undo the bold.
+        begin, _, header, _, *rows, _, end = _grid(table, "latex_raw", escape, r"\textbf{{{}}}").split("\n")
+        if table.style == "examples":
+            begin = r"\begin{tabular}{llr" + r"p{0.25\linewidth}" * (len(table.header) - 3) + "}"
+        comments = [f"% {printable(note)}" for note in table.notes]
+        body = [begin, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", end]
+        caption = rf"\caption{{{escape(printable(table.title))}}}"
+        return "\n".join([r"\begin{table}", r"\centering\small", *body, caption, *comments, r"\end{table}"])
+
+    return "% Needs \\usepackage{booktabs}\n" + "\n\n".join(one(table) for table in tables if table.rows) + "\n"
+
+
+def comma_separated(tables: Sequence[Table]) -> str:
+    """One table is just its rows. Several each have their title above them and an empty line below."""
+
+    def safe(cell: Cell) -> str:
+        text = printable(shown(cell))
+        is_formula = not isinstance(cell, int | float) and text.lstrip().startswith(("=", "+", "-", "@"))
+        return "'" * is_formula + text
+
+    out = StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    for table in tables:
+        columns: list[list[Cell]] = []
+        for index, name in enumerate(table.header):
+            cells = [row[index] for row in table.rows]
+            pair = next((cell for cell in cells if isinstance(cell, Span | Spread)), None)
+            for part, field in enumerate(pair._fields if pair else [""]):
+                values = (cell[part] if isinstance(cell, Span | Spread) else None if part else cell for cell in cells)
+                columns.append([f"{name} {field}".strip(), *values])
+        rows = [[*map(safe, row)] for row in zip(*columns)]
+        writer.writerows(rows if len(tables) == 1 else [[safe(table.title)], *rows, []])
+    return out.getvalue()
+
+
+RENDERERS = {"text": text, "markdown": markdown, "latex": latex, "csv": comma_separated}

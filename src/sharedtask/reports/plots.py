@@ -1,0 +1,111 @@
+"""The plots of a leaderboard. Shape and text carry the meaning, so that they need no colour."""
+
+import warnings
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from ..home import staged
+from ..leaderboards import Leaderboard, Row
+from ..problems import UsageError, printable
+from ..statistics import ALPHA
+
+STYLE: Any = {
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "sharedtask",
+    "font.size": 10,
+    "pdf.fonttype": 42,
+}
+BLUE, GREY, ORANGE = "#0b5d9e", "#555555", "#a85400"
+LONGEST_NAME = 34
+
+
+def _label(name: str) -> str:
+    name = printable(name)
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+
+
+def scores_plot(board: Leaderboard) -> Figure:
+    lowest = board.metric in board.task.make_scorer().lower_is_better
+    entries = sorted(board.entries, key=lambda entry: entry.score if lowest else -entry.score)
+    figure = Figure(figsize=(7.2, 1.1 + 0.3 * len(entries)), layout="constrained")
+    axes = figure.subplots()
+    legend = {}
+    for y, entry in enumerate(entries):
+        kind, marker, colour = (
+            ("published", "D", ORANGE)
+            if entry.published
+            else ("baseline", "s", GREY)
+            if entry.baseline
+            else ("system", "o", BLUE)
+        )
+        low, high = entry.interval if isinstance(entry, Row) else (entry.score, entry.score)
+        axes.plot([low, high], [y, y], color=colour, linewidth=1.6)
+        face = "white" if entry.published else colour
+        [legend[kind]] = axes.plot([entry.score], [y], marker, color=colour, markerfacecolor=face, markersize=6)
+        axes.annotate(
+            f"{entry.score:.2f}", (high, y), (8, 0), textcoords="offset points", va="center", fontsize=8.5, color=GREY
+        )
+    axes.set_yticks(range(len(entries)), [_label(entry.name) for entry in entries])
+    axes.set_ylim(max(len(entries), 1) - 0.4, -0.6)
+    axes.margins(x=0.12)
+    axes.set_xticks(
+        [
+            tick
+            for tick in axes.get_xticks()
+            if max(axes.get_xlim()[0], 0) <= tick <= min(axes.get_xlim()[1], max(100, *(e.score for e in entries), 0))
+        ]
+    )
+    axes.set_xlabel(f"{printable(board.metric)}, with its 95% interval")
+    axes.grid(axis="x", color="#e3e3e3")
+    axes.tick_params(left=False)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    if len(legend) > 1:
+        figure.legend(legend.values(), legend.keys(), loc="outside upper right", ncols=3, frameon=False)
+    return figure
+
+
+def pairs_plot(board: Leaderboard) -> Figure:
+    size = len(board.rows)
+    figure = Figure(figsize=(3.2 + 0.3 * size, 1.2 + 0.3 * size), layout="constrained")
+    axes = figure.subplots()
+    rows, columns = np.nonzero(np.array(board.p_values) <= ALPHA)
+    for which, marker, face, label in (
+        (rows < columns, "^", BLUE, "row is better"),
+        (rows > columns, "v", "white", "row is worse"),
+    ):
+        axes.plot(columns[which], rows[which], marker, color=BLUE, markerfacecolor=face, markersize=8, label=label)
+    axes.set_xticks(range(size), [str(n + 1) for n in range(size)])
+    axes.set_yticks(range(size), [f"{n + 1}. {_label(row.name)}" for n, row in enumerate(board.rows)])
+    axes.set(xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5), aspect="equal")
+    axes.grid(color="#e3e3e3")
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    return figure
+
+
+def _draw(plot: Any, board: Leaderboard, target: Path | StringIO, format: str) -> None:
+    with rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        plot(board).savefig(target, format=format, dpi=200, metadata={"Date": None} if format == "svg" else None)
+
+
+def scores_svg(board: Leaderboard) -> str:
+    _draw(scores_plot, board, out := StringIO(), "svg")
+    svg = out.getvalue()
+    return svg[svg.index("<svg") :]
+
+
+def save_plots(board: Leaderboard, path: Path) -> list[Path]:
+    """Save the scores at `path`, and the pairwise tests beside it."""
+    if path.suffix.lower() not in (".pdf", ".png", ".svg"):
+        raise UsageError("a plot's name must end in .pdf, .png or .svg")
+    plots = {path: scores_plot} | ({path.with_stem(f"{path.stem}-pairs"): pairs_plot} if len(board.rows) > 1 else {})
+    for target, plot in plots.items():
+        with staged(target) as draft:
+            _draw(plot, board, draft, path.suffix[1:].lower())
+    return [*plots]

@@ -1,0 +1,86 @@
+"""A table, before it has a format."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+Segments: TypeAlias = list[tuple[str, str]]
+"""A sentence in pieces, each with its label or an empty one."""
+
+
+class Span(NamedTuple):
+    """An interval of scores, or a range of ranks."""
+
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        if isinstance(self.low, int):
+            return f"{self.low}–{self.high}" if self.high > self.low else str(self.low)
+        return f"[{self.low:.2f}, {self.high:.2f}]"
+
+
+class Marked(NamedTuple):
+    segments: Segments
+
+    def __str__(self) -> str:
+        return " ".join(f"[{text}]{label}" if label else text for text, label in self.segments)
+
+
+class Spread(NamedTuple):
+    mean: float
+    deviation: float
+
+    def __str__(self) -> str:
+        return f"{self.mean:.2f} ± {self.deviation:.2f}"
+
+
+Cell: TypeAlias = str | int | float | Span | Spread | Marked | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """`best` holds the (row, column) of the cells to set in bold. A `matrix` is shaded, and `examples` are stacked."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    notes: Sequence[str] = ()
+    best: Collection[tuple[int, int]] = ()
+    style: Literal["plain", "matrix", "pairs", "examples"] = "plain"
+    aside: Collection[int] = ()
+    """Rows that are there only for comparison."""
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.header, row)) for row in self.rows]
+
+    def is_numeric(self, column: int) -> bool:
+        return any(isinstance(row[column], int | float | Span | Spread) for row in self.rows)
+
+    def without_empty_columns(self) -> "Table":
+        kept = [c for c in range(len(self.header)) if not self.rows or any(row[c] is not None for row in self.rows)]
+        best = {(row, kept.index(column)) for row, column in self.best}
+        return replace(
+            self, header=[self.header[c] for c in kept], rows=[[r[c] for c in kept] for r in self.rows], best=best
+        )
+
+    def with_best(self, *contests: Sequence[tuple[int, int]], lowest: bool = False) -> "Table":
+        """Mark the best of each set of cells."""
+        best = {*self.best}
+        for contest in contests:
+            values = {cell: value for cell in contest if (value := number_in(self.rows[cell[0]][cell[1]])) is not None}
+            top = (min if lowest else max)(values.values(), default=None)
+            best |= {cell for cell, value in values.items() if value == top and len(values) > 1}
+        return replace(self, best=best)
+
+    def with_best_in_columns(self, columns: Sequence[int], rows: int, lowest: bool = False) -> "Table":
+        """Mark the best of the first `rows` in each of some columns."""
+        return self.with_best(*([(row, column) for row in range(rows)] for column in columns), lowest=lowest)
+
+
+def number_in(cell: Cell) -> float | None:
+    return cell[0] if isinstance(cell, Span | Spread) else cell if isinstance(cell, int | float) else None
+
+
+def shown(cell: Cell) -> str:
+    return "" if cell is None else f"{cell:.2f}" if isinstance(cell, float) else str(cell)

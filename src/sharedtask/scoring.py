@@ -1,0 +1,214 @@
+"""Validating and scoring one submission."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .corpus import Corpus
+from .counts import Counts, Figures, Numbers, over_groups, split_by_label, totals_of
+from .gold import Gold, Labels, is_source
+from .problems import Problem, Problems, Refused, UsageError, counted, refusal, unknown
+from .reading.bundle import name_of, read_files, split_gold
+from .reports.result import Result
+from .reports.tables import Cell, Table
+from .scorer import Scorer
+from .task import Task, TaskLike, load_task
+from .text import Text
+
+Options = Mapping[str, Any] | None
+SUFFIXES = re.compile(r"(?i)(\.(txt|tsv|csv|conllu?|jsonl?|iob2?|bio|out|zip|tar|tgz|gz|bz2|xz))+$")
+
+
+@dataclass(frozen=True, eq=False)
+class Score(Result):
+    """`score` is the figure named `metric`. `corrected` is that under the corrected rules, where they change it."""
+
+    name: str
+    score: float
+    metric: str
+    corrected: float | None
+    problems: tuple[Problem, ...]
+    gold: Gold = field(repr=False)
+    submission: Corpus = field(repr=False)
+    counts: Counts = field(repr=False)
+
+    @cached_property
+    def _figures(self) -> dict[str, Numbers]:
+        return dict(_figures(self.gold, self.gold.scorer, self.counts))
+
+    @cached_property
+    def _by_label(self) -> tuple[dict[str, float], dict[str, dict[str, float]]]:
+        return split_by_label({name: over_groups(values).item() for name, values in self._figures.items()})
+
+    @property
+    def metrics(self) -> Mapping[str, float]:
+        return self._by_label[0]
+
+    @property
+    def labels(self) -> Mapping[str, Mapping[str, float]]:
+        """The figures of each label, such as a type of entity."""
+        return self._by_label[1]
+
+    @cached_property
+    def groups(self) -> Mapping[str, Mapping[str, float]]:
+        """The figures of each group, such as a NEGES domain."""
+        names = self.gold.groups.names if self.gold.groups else ()
+        return {group: {name: self._figures[name][i].item() for name in self.metrics} for i, group in enumerate(names)}
+
+    @property
+    def signature(self) -> str:
+        return self.gold.signature
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} on {self.gold.task.name}" + f" ({self.gold.split})" * bool(self.gold.task.splits)
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("name", "score", "metric", "corrected", "metrics", "labels", "groups", "signature")
+        return {key: getattr(self, key) for key in keys} | {"problems": [*map(asdict, self.problems)]}
+
+    def tables(self) -> list[Table]:
+        columns = shown_metrics(self.gold.scorer, self.metric, [self.metrics])
+        rows: list[list[Cell]] = [[name, *map(metrics.get, columns)] for name, metrics in self.groups.items()]
+        rows.append(["mean" if rows else self.name, *map(self.metrics.get, columns)])
+        notes = (
+            [f"Under the corrected rules, {self.metric} is {self.corrected:.2f}."] if self.corrected is not None else []
+        )
+        headline = Table(
+            self.title, ["group" if self.groups else "submission", *columns], rows, [*notes, self.signature]
+        )
+        return [headline, *self.gold.scorer.details(self)]
+
+    def official(self) -> list[Table] | str | None:
+        return self.gold.scorer.official(self)
+
+
+@dataclass(frozen=True)
+class Validation(Result):
+    """True if the submission can be scored."""
+
+    name: str
+    valid: bool
+    sentences: int
+    problems: tuple[Problem, ...]
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    @property
+    def title(self) -> str:
+        return (
+            f"{self.name} is valid: {counted(self.sentences, 'sentence')}"
+            if self.valid
+            else f"{self.name} is not valid"
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def tables(self) -> list[Table]:
+        rows: list[list[Cell]] = [[p.severity, p.file, p.line, p.message, p.fix] for p in self.problems]
+        return [Table(self.title, ["severity", "file", "line", "problem", "fix"], rows)]
+
+
+def score(
+    task: TaskLike, submission: Labels, gold: Labels | None = None, *, split: str = "test", options: Options = None
+) -> Score:
+    """Score a submission, or raise `Refused` with its problems."""
+    return judge(load_task(task, options), split, gold)(submission, default_name(submission))
+
+
+def validate(
+    task: TaskLike, submission: Labels, gold: Labels | None = None, *, split: str = "test", options: Options = None
+) -> Validation:
+    """List a submission's problems. The test set, or `gold` in its place, need not have labels."""
+    task, problems = load_task(task, options), Problems()
+    test = Gold.load(task, split, gold, labelled=False) if task.splits or gold is not None else None
+    try:
+        corpus = _read_with_gold(task, submission, problems)[1] if test is None else test.read(submission, problems)
+    except Refused as refused:
+        return Validation(default_name(submission), False, 0, refused.problems)
+    return Validation(default_name(submission), True, len(corpus), tuple(problems))
+
+
+def judge(task: Task, split: str, gold: Labels | None) -> Callable[[Labels, str], Score]:
+    """A function that scores a named submission. The gold is read now, once, unless each submission holds its own."""
+    fixed = Gold.load(task, split, gold) if task.splits or gold is not None else None
+
+    def score_one(submission: Labels, name: str) -> Score:
+        if fixed is not None:
+            return score_against(fixed, submission, name)
+        problems = Problems()
+        return _score(*_read_with_gold(task, submission, problems), name, problems)
+
+    return score_one
+
+
+def score_against(gold: Gold, submission: Labels, name: str) -> Score:
+    problems = Problems()
+    return _score(gold, gold.read(submission, problems), name, problems)
+
+
+def _score(gold: Gold, submission: Corpus, name: str, problems: Problems) -> Score:
+    scorer = gold.scorer
+    submission = scorer.reconcile(gold.corpus, submission, problems)
+    counts = scorer.count(gold.corpus, submission)
+    for remark in scorer.remarks(gold.corpus, submission, counts):
+        problems.add(remark)
+    metric, value = _ranking_figure(gold, scorer, counts)
+    corrected = None
+    if mended := scorer.corrected():
+        _, corrected = _ranking_figure(gold, mended, mended.count(gold.corpus, submission))
+    differs = corrected is not None and f"{corrected:.2f}" != f"{value:.2f}"
+    return Score(name, value, metric, corrected if differs else None, tuple(problems), gold, submission, counts)
+
+
+def _figures(gold: Gold, scorer: Scorer, counts: Counts) -> Figures:
+    groups = gold.groups
+    return scorer.figures(totals_of(counts, groups.codes, len(groups.names)) if groups else totals_of(counts))
+
+
+def _ranking_figure(gold: Gold, scorer: Scorer, counts: Counts) -> tuple[str, float]:
+    for wanted in (scorer.metric,) if scorer.metric else scorer.ranking:
+        for name, values in _figures(gold, scorer, counts):
+            if name == wanted:
+                return name, over_groups(values).item()
+    raise unknown("metric", scorer.metric or scorer.ranking[0], dict(_figures(gold, scorer, counts)))
+
+
+def _read_with_gold(task: Task, submission: Any, problems: Problems) -> tuple[Gold, Corpus]:
+    scorer = task.make_scorer()
+    no_gold = UsageError(f"the {task.scorer} scorer needs the gold labels: name them with --gold")
+
+    def read(text: Text, problems: Problems) -> Corpus:
+        if (corpus := scorer.split_off_gold(text, problems)) is None:
+            raise no_gold
+        return corpus
+
+    if not is_source(submission):
+        raise no_gold
+    both, *others = read_files([submission], read, problems)
+    if others:
+        names = ", ".join(corpus.files.at(0) for corpus in [both, *others][:5])
+        raise refusal("two-candidates", f"more than one file could be the submission: {names}", fix="Keep only one.")
+    gold, found = split_gold(both)
+    gold, found = scorer.check(gold, None, problems), scorer.check(found, gold.unlabelled(), problems)
+    problems.check()
+    return Gold(task, "test", scorer, gold), found
+
+
+def default_name(submission: Any) -> str:
+    if not is_source(submission) or submission == "-":
+        return "submission"
+    path = Path(name_of(submission))
+    name = (path.resolve() if path.name in ("", "..") else path).name
+    return SUFFIXES.sub("", name) or name
+
+
+def shown_metrics(scorer: Scorer, metric: str, metrics: list[Mapping[str, float]]) -> list[str]:
+    """The ranking figure, then the scorer's other headline figures that anyone has."""
+    others = (name for name in scorer.headline if name != metric and any(name in one for one in metrics))
+    return [metric, *others]
