@@ -66,13 +66,13 @@ def _decode(text: Ints, starts: Ints, lengths: Ints, candidates: _Candidates, tr
         places = starts[lengths > position] + position
         two_back, one_back, here = (candidates.count[text[places - back]] for back in (2, 1, 0))
         sentence, rank = _expand(one_back * here)
-        choice, previous_choice = np.divmod(rank, one_back[sentence])
+        choice, previous_choice = rank // one_back[sentence], rank % one_back[sentence]
         candidate = candidates.first[text[places]][sentence] + choice
         state = candidates.state[candidate]
 
         arcs = two_back[sentence]
         cell, earlier_choice = _expand(arcs)
-        source: Ints = (first_cell[sentence] + previous_choice * arcs)[cell] + earlier_choice
+        source = (first_cell[sentence] + previous_choice * arcs)[cell] + earlier_choice
         arc_score = score[source] + transitions[before[source], last[source], state[cell]]
         first_arc = _starts(arcs)
         best = np.maximum.reduceat(arc_score, first_arc)
