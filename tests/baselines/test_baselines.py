@@ -1,19 +1,21 @@
 """What holds for all the baselines."""
 
+from itertools import product
+
 import pytest
 
 import sharedtask
-from sharedtask.baselines.cue_list import CueList
 from sharedtask.baselines.dictionary import Dictionary
 from sharedtask.baselines.hmm import Hmm
 from sharedtask.baselines.majority import Majority
 from sharedtask.baselines.subject_rules import SubjectRules
 from sharedtask.problems import SharedTaskError
+from sharedtask.testing import check_system
 
 FITTING = [
-    (baseline, kind)
-    for baseline in (Majority, CueList, Dictionary, Hmm, SubjectRules)
-    for kind in getattr(baseline, "scorers", ("ner", "negation", "ellipsis"))
+    *product(["majority", "dictionary", "hmm"], ["demo-ner", "demo-negation", "demo-ellipsis"]),
+    ("cue-list", "demo-negation"),
+    ("subject-rules", "demo-ellipsis"),
 ]
 
 
@@ -21,14 +23,9 @@ def scores(task, systems, split, out):
     return {row.name: row.score for row in sharedtask.run(task, systems, split=split, out=out).rows}
 
 
-@pytest.mark.parametrize(("baseline", "kind"), FITTING)
-def test_a_saved_model_predicts_the_same(baseline, kind, tmp_path):
-    task = sharedtask.load_task(f"demo-{kind}")
-    trained, loaded, test = baseline(), baseline(), task.split("test", labelled=False)
-    trained.fit(task.split("train"), None)
-    trained.save(tmp_path)
-    loaded.load(tmp_path)
-    assert loaded.predict(test) == trained.predict(test)
+@pytest.mark.parametrize(("name", "task"), FITTING)
+def test_each_keeps_the_contract_of_a_system(name, task):
+    check_system(name, task)
 
 
 def test_a_damaged_model_is_refused(tmp_path):
