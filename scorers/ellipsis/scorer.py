@@ -146,8 +146,7 @@ class EllipsisScorer(Scorer):
         corpus = respell(
             files.fit_lines(corpus, test) if corpus.layout == "lines" else corpus, files.spelling, problems
         )
-        marks = np.flatnonzero(corpus.tags.map("0".__eq__)) if "0" in corpus.tags.names else np.zeros(0, np.intp)
-        return replace(corpus, tokens=corpus.tokens.without(marks))
+        return replace(corpus, tokens=corpus.tokens.without(corpus.tags.where({"0"})))
 
     def line_up(self, submission: Corpus, test: Corpus, problems: Problems) -> Corpus:
         if not self.is_free(submission, test):

@@ -1,6 +1,7 @@
 """Why cues are wrong. Cues pair by the corrected rules here, so that the order of columns explains nothing."""
 
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,7 +57,7 @@ def _describe(groups: Groups, corpus: Corpus) -> tuple[Coded, Coded, Ints]:
         cues[group].append((member[0], member[1].lower(), member[2].lower()))
     texts, shapes = [], []
     for cue in cues:
-        gaps = [after[0] - before[0] > 1 for before, after in zip(cue, cue[1:])]
+        gaps = [after[0] - before[0] > 1 for before, after in pairwise(cue)]
         texts.append(cue[0][1] + "".join((" … " if gap else " ") + member[1] for gap, member in zip(gaps, cue[1:])))
         is_affix = any(text != word and text in word for _, text, word in cue)
         shapes.append(3 if is_affix else 2 if any(gaps) else 1 if gaps or "_" in texts[-1] else 0)

@@ -127,7 +127,7 @@ def _check_columns(name: str, tokens: Ragged, width: Ints, starred: Bools, probl
 
     line = tokens.items["line"]
     problems.add_first(
-        (Problem("columns", "error", describe(t), name, int(line[t]), FORMAT) for t in faulty), len(faulty)
+        (Problem("columns", "error", describe(int(t)), name, int(line[t]), FORMAT) for t in faulty), len(faulty)
     )
 
 

@@ -116,7 +116,7 @@ def pair_by_overlap(gold: Groups, system: Groups, role: int, exact_first: bool) 
     free = np.full(len(gold.number), -1, dtype)
     for candidates in rounds:
         for groups in gold.by_rank:
-            options = candidates[groups] & free[gold.sentence[groups]]
+            options: Masks = candidates[groups] & free[gold.sentence[groups]]
             choosing = (options != 0) & (partner[groups] == UNPAIRED)
             groups, first = groups[choosing], (options & -options)[choosing]
             free[gold.sentence[groups]] -= first

@@ -99,6 +99,9 @@ class NegationScorer(Scorer):
             sentences.append(Sentence(words, tags, lemmas, pos, negations or (), documents[0]))
         return sentences
 
+    def blank(self, corpus: Corpus) -> Sequence[Sequence[Negation]]:
+        return [()] * len(corpus)
+
     def check_predictions(self, corpus: Corpus, predictions: Sequence[Sequence[Any]]) -> None:
         for number, (labels, length) in enumerate(zip(predictions, corpus.tokens.lengths.tolist()), 1):
             parts = [part for n in labels if isinstance(n, Negation) for part in (n.cue, n.scope, n.event)]

@@ -27,7 +27,7 @@ SPARING = ("io", "iob1", "ioe1")
 def prefixes(scheme: Scheme, length: int, follows: bool, precedes: bool) -> list[str]:
     """How a scheme writes a chunk, which may directly follow or precede another of its type."""
     if scheme in CLOSED:
-        first, inner, last, single = CLOSED[scheme]
+        first, inner, last, single = tuple(CLOSED[scheme])
         return [single] if length == 1 else [first, *inner * (length - 2), last]
     written = ["I"] * length
     if scheme in ("iob2", "bio") or (scheme == "iob1" and follows):

@@ -1,26 +1,14 @@
 """What is installed: tasks, scorers and systems."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
 from . import plugins
 from .options import KINDS, parameters, spelt
 from .problems import SharedTaskError, unknown
-from .reports.result import Result
+from .reports.result import Listing
 from .reports.tables import Cell, Table
 from .task import load_task
-
-
-@dataclass(frozen=True)
-class Listing(Result):
-    listed: list[Table]
-
-    def tables(self) -> list[Table]:
-        return self.listed
-
-    def to_dict(self) -> dict[str, Any]:
-        return {table.title.lower(): table.records() for table in self.listed}
 
 
 def catalogue() -> Listing:

@@ -1,9 +1,9 @@
 """Columns of values in NumPy arrays, in place of an object for each token."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -80,7 +80,7 @@ class Coded:
         return Coded(self.names, self.codes[selection])
 
     def at(self, index: int) -> str:
-        return self.names[self.codes[index]]
+        return self.names[int(self.codes[index])]
 
     def tolist(self) -> list[str]:
         return [self.names[code] for code in self.codes.tolist()]
@@ -95,6 +95,10 @@ class Coded:
         """`function` of every value, called once a name."""
         return look_up(np.array([function(name) for name in self.names], dtype), self.codes)
 
+    def where(self, names: Collection[str]) -> Ints:
+        """The indices of the values that are among `names`."""
+        return np.flatnonzero(self.map(names.__contains__) if {*names} & {*self.names} else ())
+
     def rename(self, function: Callable[[str], str]) -> "Coded":
         renamed = Coded.of(map(function, self.names))
         merged = len(renamed.names) < len(self.names)
@@ -107,6 +111,10 @@ def look_up(table: NDArray[Any], codes: Ints) -> NDArray[Any]:
     for block in blocks(len(codes)):
         table.take(codes[block], out=values[block], mode="clip")
     return values
+
+
+def index_type(size: int) -> Any:
+    return np.int32 if size < 2**31 else np.int64
 
 
 def _code_type(names: int) -> Any:
@@ -132,8 +140,7 @@ class Strings:
         buffers = {id(part.data): part.data for part in parts}
         offsets = offsets_of([len(data) for data in buffers.values()]).tolist()
         shift = dict(zip(buffers, offsets))
-        dtype = np.int32 if offsets[-1] < 2**31 else np.int64
-        starts = np.concatenate([part.starts for part in parts], dtype=dtype)
+        starts: Ints = np.concatenate([part.starts for part in parts], dtype=index_type(offsets[-1]))
         for part, end in zip(parts, np.cumsum([len(part) for part in parts])):
             starts[end - len(part) : end] += shift[id(part.data)]
         return cls(b"".join(buffers.values()), starts, np.concatenate([part.lengths for part in parts]))
@@ -261,4 +268,4 @@ class Ragged:
     def lists(self, values: Sequence[Any]) -> list[Any]:
         """Cut a list with a value for each item into a list for each sentence."""
         offsets = self.offsets.tolist()
-        return [values[start:end] for start, end in zip(offsets, offsets[1:])]
+        return [values[start:end] for start, end in pairwise(offsets)]

@@ -116,17 +116,16 @@ class Corpus:
     def digest(self) -> str:
         """A hash of the labels and their sentences, the same whichever way the file was saved."""
         labels = self.labelled
-        digest = hashlib.sha256(labels.offsets.astype("<i8"))
+        digest = hashlib.sha256(labels.offsets.astype("<i8").data)
         for _, column in sorted({**labels.items, **labels.heads}.items()):
             if isinstance(column, Coded):
                 rank = {name: rank for rank, name in enumerate(sorted(column.used()))}
                 digest.update("\n".join(rank).encode(errors="replace"))
-                digest.update(column.map(lambda name: rank.get(name, 0), "<u2"))  # noqa: B023
+                digest.update(column.map(lambda name: rank.get(name, 0), "<u2").data)  # noqa: B023
             else:
                 for block in blocks(len(column)):
-                    digest.update(
-                        (column[block].keys() if isinstance(column, Strings) else column[block]).astype("<u8")
-                    )
+                    values = column[block].keys() if isinstance(column, Strings) else column[block]
+                    digest.update(values.astype("<u8").data)
         return digest.hexdigest()[:12]
 
 

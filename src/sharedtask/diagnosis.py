@@ -65,7 +65,7 @@ class Errors(Result):
 
 @dataclass(frozen=True)
 class Comparison(Result):
-    """`difference` is `a` less `b`. `disagreements` counts the sentences that only `a`, only `b` or neither has right."""
+    """`difference` is `a` less `b`. `disagreements` counts sentences by which of the two has them right."""
 
     title: str
     a: Score = field(repr=False)

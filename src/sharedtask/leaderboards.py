@@ -60,6 +60,8 @@ class Row(Entry):
     beats_baseline: bool | None
     deviation: float | None
     seconds: float | None
+    labels: Mapping[str, float]
+    """Its score for each label of the gold, such as a type of entity."""
     runs: Sequence[Score] = field(repr=False, compare=False)
 
 
@@ -93,9 +95,7 @@ class Leaderboard(Result):
         return [*dict.fromkeys(group for entry in self.entries for group in entry.groups)]
 
     def to_dict(self) -> dict[str, Any]:
-        rows = [
-            {**vars(row), "runs": [run.score for run in row.runs], "labels": row.runs[0].labels} for row in self.rows
-        ]
+        rows = [{**vars(row), "runs": [run.score for run in row.runs]} for row in self.rows]
         listed = {"published": [*map(asdict, self.published)], "unranked": [*map(asdict, self.unranked)]}
         return {key: value for key, value in vars(self).items() if key != "task"} | {"rows": rows} | listed
 
@@ -154,9 +154,7 @@ def rank(task: Task, split: str, entrants: Sequence[Entrant], trials: int = TRIA
     title = task.name + f" ({split})" * bool(task.splits)
     if not ranked:
         scorer = task.make_scorer()
-        return Leaderboard(
-            title, scorer.metric or scorer.ranking[0], (), _published(task, split), unranked, (), "", 0, "", task
-        )
+        return Leaderboard(title, scorer.ranked_by, (), _published(task, split), unranked, (), "", 0, "", task)
 
     gold, metric = ranked[0].runs[0].gold, ranked[0].runs[0].metric
     sign = -1 if metric in gold.scorer.lower_is_better else 1
@@ -180,13 +178,16 @@ def rank(task: Task, split: str, entrants: Sequence[Entrant], trials: int = TRIA
             beats_baseline=None if best_baseline is None or entrant.baseline else bool(beats[index, best_baseline]),
             deviation=stdev(run.score for run in entrant.runs) if len(entrant.runs) > 1 else None,
             seconds=entrant.seconds,
+            labels={
+                label: fmean(run.labels.get(label, {}).get(metric, 0) for run in entrant.runs)
+                for label, figures in entrant.runs[0].labels.items()
+                if metric in figures and figures.get("gold", 1)
+            },
             runs=entrant.runs,
         )
         for index, (entrant, rank_range, cluster) in enumerate(zip(ranked, rank_ranges(beats), clusters(beats)))
     )
-    comparable = gold.digest == task.digests.get(split, gold.digest) and metric == (
-        gold.scorer.metric or gold.scorer.ranking[0]
-    )
+    comparable = gold.digest == task.digests.get(split, gold.digest) and metric == gold.scorer.ranked_by
     unit = samples.units.name
     signature = f"{gold.signature}|test:randomisation+holm|unit:{unit}|samples:{trials}|trials:{tests}|seed:{seed}"
     published = _published(task, split) if comparable else ()
@@ -239,7 +240,7 @@ def _mean_entry(entrant: Entrant, metric: str) -> Entry:
 
 def _published(task: Task, split: str) -> tuple[Entry, ...]:
     scorer = task.make_scorer()
-    metric = scorer.metric or scorer.ranking[0]
+    metric = scorer.ranked_by
     figures = sorted((one for one in task.published if one.split == split), key=lambda one: -one.score)
     return tuple(
         Entry(

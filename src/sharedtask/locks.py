@@ -161,7 +161,7 @@ def pin(
 
 
 def check(lock: PathLike, tolerance: float = 0.0) -> Check:
-    """Score everything in a lock file again. Percentages may move by `tolerance` points; counts, only if it is not 0."""
+    """Score what a lock file pins. A `tolerance` lets percentages move by so many points, and counts freely."""
     pins, moves = _read(Path(lock)), []
     with chdir(Path(lock).parent):
         for old in track(pins, "Checking"):

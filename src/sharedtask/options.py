@@ -19,7 +19,7 @@ KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "
 @cache
 def parameters(cls: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     """A class's options: its constructor's parameters, each with its type, or else with that of its default."""
-    hints = get_type_hints(cls if is_dataclass(cls) else cls.__init__)  # type: ignore[misc]
+    hints = get_type_hints(cls if is_dataclass(cls) else cls.__init__)
     return {
         name: parameter.replace(annotation=hints.get(name) or _type_of(parameter.default))
         for name, parameter in inspect.signature(cls).parameters.items()

@@ -1,29 +1,30 @@
 """Scorers, systems, tasks and commands, found through entry points. The built-in ones come by the same door."""
 
 from functools import cache
-from importlib.metadata import EntryPoint, EntryPoints, entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Literal
 
 from .problems import SharedTaskError, quoted, unknown
 
 Kind = Literal["scorer", "system", "task", "command"]
-
-
-@cache
-def _installed() -> EntryPoints:
-    found = entry_points()
-    return (
-        found.select() if isinstance(found, EntryPoints) else EntryPoints(e for group in found.values() for e in group)
-    )
+_installed = cache(entry_points)
 
 
 @cache
 def _entries(kind: Kind) -> dict[str, list[EntryPoint]]:
     entries: dict[str, list[EntryPoint]] = {}
-    for entry in _installed():
-        if entry.group == f"sharedtask.{kind}s":
-            entries.setdefault(entry.name, []).append(entry)
+    for entry in _installed().select(group=f"sharedtask.{kind}s"):
+        entries.setdefault(entry.name, []).append(entry)
     return entries
+
+
+def entry_point(kind: Kind, name: str) -> EntryPoint:
+    if name not in _entries(kind):
+        raise unknown(kind, name, names(kind))
+    entry, *rivals = _entries(kind)[name]
+    if rivals := [rival for rival in rivals if rival.value != entry.value]:
+        raise SharedTaskError(f"the {kind} {quoted(name)} is both {entry.value} and {rivals[0].value}: uninstall one")
+    return entry
 
 
 def names(kind: Kind) -> list[str]:
@@ -33,11 +34,7 @@ def names(kind: Kind) -> list[str]:
 @cache
 def load(kind: Kind, name: str) -> Any:
     """Import one plug-in, and no other."""
-    if name not in _entries(kind):
-        raise unknown(kind, name, names(kind))
-    entry, *rivals = _entries(kind)[name]
-    if rivals := [rival for rival in rivals if rival.value != entry.value]:
-        raise SharedTaskError(f"the {kind} {quoted(name)} is both {entry.value} and {rivals[0].value}: uninstall one")
+    entry = entry_point(kind, name)
     try:
         return entry.load()
     except Exception as error:

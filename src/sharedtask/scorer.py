@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from .columns import Coded
+from .columns import Coded, Ints
 from .corpus import Corpus
 from .counts import Counts, Figures, Totals
 from .options import spelt
@@ -57,6 +57,10 @@ class Scorer(ABC):
         groups, where the others are averaged. A name like `LOC/f1` is a figure for one label.
         """
 
+    @property
+    def ranked_by(self) -> str:
+        return self.metric or self.ranking[0]
+
     # Reading and writing
 
     def is_tag(self, cell: str) -> bool:
@@ -101,12 +105,20 @@ class Scorer(ABC):
         """A file with the corpus' tokens and these labels, which are a system's predictions or `labels_of` it."""
         return write_tagged(corpus, labels)
 
+    def tags_wanted(self, corpus: Corpus) -> Ints:
+        """How many tags a system gives each sentence."""
+        return corpus.tokens.lengths
+
+    def blank(self, corpus: Corpus) -> Sequence[Sequence[Any]]:
+        """Labels that are valid and know nothing, for a sample submission."""
+        return [["O" if self.is_tag("O") else self.labels[0]] * length for length in self.tags_wanted(corpus).tolist()]
+
     def check_predictions(self, corpus: Corpus, predictions: Sequence[Sequence[Any]]) -> None:
         """Catch a system's mistakes while they can still be put in its terms."""
-        for number, (labels, length) in enumerate(zip(predictions, corpus.tokens.lengths.tolist()), 1):
+        for number, (labels, length) in enumerate(zip(predictions, self.tags_wanted(corpus).tolist()), 1):
             if len(labels) != length:
                 raise SharedTaskError(
-                    f"the system gave {counted(len(labels), 'tag')} for the {length} words of sentence {number}"
+                    f"the system gave {counted(len(labels), 'tag')} for sentence {number}, which takes {length}"
                 )
 
     def labels_of(self, corpus: Corpus) -> Sequence[Sequence[Any]]:
@@ -174,13 +186,13 @@ def respell(corpus: Corpus, spelling: Callable[[str], str], problems: Problems) 
             proper[tag] = spelling(tag)
         except BadTag as fault:
             proper[tag], faults[tag] = tag, fault.args
-    bad = np.flatnonzero(tags.map(faults.__contains__)) if faults else ()
+    bad = tags.where(faults)
     if len(bad):
         firsts = np.sort(bad[np.unique(tags.codes[bad], return_index=True)[1]])
         found = ((faults[tags.at(index)], corpus.place_of_label(index)) for index in firsts)
         problems.add_first((Problem("tag", "error", message, *place, fix) for (message, fix), place in found), len(bad))
     changed = {tag for tag in proper if proper[tag] != tag}
-    respelt = np.flatnonzero(tags.map(changed.__contains__)) if changed else ()
+    respelt = tags.where(changed)
     if len(respelt):
         tag = tags.at(respelt[0])
         message = f"respelt {counted(len(respelt), 'tag')}, such as {quoted(tag)} as {quoted(proper[tag])}"

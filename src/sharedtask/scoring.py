@@ -1,7 +1,7 @@
 """Validating and scoring one submission."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -110,8 +110,12 @@ class Validation(Result):
         return asdict(self)
 
     def tables(self) -> list[Table]:
-        rows: list[list[Cell]] = [[p.severity, p.file, p.line, p.message, p.fix] for p in self.problems]
-        return [Table(self.title, ["severity", "file", "line", "problem", "fix"], rows)]
+        return [problems_table(self.title, self.problems)]
+
+
+def problems_table(title: str, problems: Sequence[Problem]) -> Table:
+    rows: list[list[Cell]] = [[p.severity, p.file, p.line, p.message, p.fix] for p in problems]
+    return Table(title, ["severity", "file", "line", "problem", "fix"], rows, style="prose")
 
 
 def score(
@@ -142,17 +146,17 @@ def judge(task: Task, split: str, gold: Labels | None) -> Callable[[Labels, str]
         if fixed is not None:
             return score_against(fixed, submission, name)
         problems = Problems()
-        return _score(*_read_with_gold(task, submission, problems), name, problems)
+        return score_lined_up(*_read_with_gold(task, submission, problems), name, problems)
 
     return score_one
 
 
 def score_against(gold: Gold, submission: Labels, name: str) -> Score:
     problems = Problems()
-    return _score(gold, gold.read(submission, problems), name, problems)
+    return score_lined_up(gold, gold.read(submission, problems), name, problems)
 
 
-def _score(gold: Gold, submission: Corpus, name: str, problems: Problems) -> Score:
+def score_lined_up(gold: Gold, submission: Corpus, name: str, problems: Problems) -> Score:
     scorer = gold.scorer
     submission = scorer.reconcile(gold.corpus, submission, problems)
     counts = scorer.count(gold.corpus, submission)
@@ -176,7 +180,7 @@ def _ranking_figure(gold: Gold, scorer: Scorer, counts: Counts) -> tuple[str, fl
         for name, values in _figures(gold, scorer, counts):
             if name == wanted:
                 return name, over_groups(values).item()
-    raise unknown("metric", scorer.metric or scorer.ranking[0], dict(_figures(gold, scorer, counts)))
+    raise unknown("metric", scorer.ranked_by, dict(_figures(gold, scorer, counts)))
 
 
 def _read_with_gold(task: Task, submission: Any, problems: Problems) -> tuple[Gold, Corpus]:

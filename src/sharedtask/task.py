@@ -1,6 +1,7 @@
 """A task: a folder with a `task.toml`. Loading one runs no code from it."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -152,6 +153,9 @@ def _read(folder: Path) -> Task:
         )
     except UsageError as error:
         raise SharedTaskError(str(error)) from None
+    for split in task.splits:
+        if not re.fullmatch(r"\w[\w.-]*", split):
+            raise SharedTaskError(f"{folder / FILE}: the split {quoted(split)} needs a name fit for a folder")
     for file in (file for files in task.splits.values() for file in files):
         if file.is_absolute() or ".." in file.parts:
             raise SharedTaskError(f"{folder / FILE}: {file} must be inside the task's folder")

@@ -33,13 +33,10 @@ def execute_on_cluster(jobs: Sequence[Job], out: Path, address: str) -> Iterator
         raise SharedTaskError(f"no Dask scheduler answers at {address}: {error}") from None
     with client, tempfile.TemporaryDirectory() as scratch:
         first = jobs[0]
-        needed = {*first.training_splits, first.split}
-        task = copy_task(
-            first.task, Path(scratch), needed - {*first.training_splits}, frozenset(first.task.splits.keys() - needed)
-        )
+        task = copy_task(first.task, Path(scratch), first.training_splits, [first.split])
 
         # The scheduler keeps what is submitted, so it outlives any worker; what is scattered would not.
-        data = client.submit(dict, _pack(Path(scratch)))
+        data: Any = client.submit(dict, _pack(Path(scratch)))
         pending = {}
         for job in jobs:
             files, absolute = _files_of(job)

@@ -159,7 +159,7 @@ class _Tee:
 
 @contextmanager
 def _logged(path: Path, echo: bool) -> Iterator[TextIO]:
-    with path.open("a", buffering=1, encoding="utf-8") as file, redirect_stdout(_Tee(file, *[sys.stderr] * echo)):  # type: ignore[type-var]
+    with path.open("a", buffering=1, encoding="utf-8") as file, redirect_stdout(_Tee(file, *[sys.stderr] * echo)):
         handler, level = logging.StreamHandler(file), log.level
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         log.addHandler(handler)

@@ -46,6 +46,8 @@ class Plan:
 def run_plan(path: Path, **overrides: Any) -> Leaderboard:
     """Run the experiment in a file, whose paths start from its own folder. `overrides` are arguments of `run`."""
     plan = build(Plan, read_toml(path, FORMAT), str(path))
-    arguments = vars(plan) | {"systems": [spec for planned in plan.systems for spec in planned.specs()]} | overrides
+    arguments: dict[str, Any] = (
+        vars(plan) | {"systems": [spec for planned in plan.systems for spec in planned.specs()]} | overrides
+    )
     with chdir(path.parent):
         return run(**arguments)

@@ -57,7 +57,7 @@ def code_files(cls: type) -> list[Path]:
 def named_files(values: Iterable[Any]) -> dict[str, list[Path]]:
     """The files that options name, whole or as words of a command, by the text that names them."""
     named = {}
-    for value in (one for value in values for one in (value if isinstance(value, tuple | list) else [value])):
+    for value in (one for some in values for one in (some if isinstance(some, tuple | list) else [some])):
         if isinstance(value, str | Path):
             words = re.findall(r"""[^\s"'=]+|(?<=")[^"]+(?=")|(?<=')[^']+(?=')""", str(value))
             for text in {str(value), *words}:

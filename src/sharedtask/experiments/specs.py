@@ -121,7 +121,7 @@ def _class_in(file: Path, name: str) -> Any:
     code = [path.read_bytes() for path in files]
     if file not in _imported or _imported[file][0] != code:
         for key, loaded in [*sys.modules.items()]:
-            if key != "__main__" and getattr(loaded, "__dict__", {}).get("__file__") in map(str, files):
+            if key != "__main__" and getattr(loaded, "__dict__", {}).get("__file__") in [*map(str, files)]:
                 del sys.modules[key]
         spec = importlib.util.spec_from_file_location(f"_system_{len(_imported)}_{file.stem}", file)
         assert spec is not None

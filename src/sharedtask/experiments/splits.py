@@ -1,7 +1,7 @@
 """A task's splits as systems see them, and their predictions as submission files."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from ..gold import Gold
 from ..problems import SharedTaskError
-from ..reading.archives import File
+from ..reading.archives import File, walk
 from ..scoring import score_against
 from ..system import Predictions, Split
 from ..task import FILE, Task, task_toml
@@ -58,20 +58,24 @@ def files_of(gold: Gold, predictions: Sequence[Sequence[Any]] | None) -> dict[st
     for code, name in enumerate(corpus.files.names):
         sentences = np.flatnonzero(corpus.files.codes == code)
         labels = None if predictions is None else [predictions[index] for index in sentences.tolist()]
-        name = PurePath(name).name
-        files[f"{code}-{name}" if name in files else name] = gold.scorer.write(corpus.take(sentences), labels)
+        files[name] = gold.scorer.write(corpus.take(sentences), labels)
     return files
 
 
-def write_files(files: dict[str, str], folder: Path) -> None:
+def write_files(files: Iterable[tuple[str, bytes]], folder: Path) -> list[str]:
+    """Write files side by side, whatever folders their names have. Returns the names that they took."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (folder / name).write_bytes(text.encode())
+    names: list[str] = []
+    for name, data in files:
+        name = PurePath(name).name
+        names.append(f"{len(names)}-{name}" if name in names else name)
+        (folder / names[-1]).write_bytes(data)
+    return names
 
 
 def write_submission(gold: Gold, predictions: Predictions, folder: Path) -> None:
     if not isinstance(predictions, Path):
-        write_files(files_of(gold, predictions), folder)
+        write_files(((name, text.encode()) for name, text in files_of(gold, predictions).items()), folder)
     elif predictions.is_dir():
         shutil.copytree(predictions, folder)
     else:
@@ -79,18 +83,18 @@ def write_submission(gold: Gold, predictions: Predictions, folder: Path) -> None
         shutil.copyfile(predictions, folder / predictions.name)
 
 
-def copy_task(task: Task, folder: Path, hidden: set[str], left_out: frozenset[str] = frozenset()) -> Task:
-    """Write a task that carries its own files, in which the `hidden` splits have no labels."""
+def copy_task(task: Task, folder: Path, labelled: Collection[str], unlabelled: Collection[str] = ()) -> Task:
+    """Write a task that carries the files of these splits."""
     splits = {}
-    for split in (split for split in task.splits if split not in left_out):
-        if split in hidden:
-            write_files(files := files_of(Gold.load(task, split, labelled=False), None), folder / split)
-            splits[split] = [Path(split, name) for name in files]
-            continue
-        splits[split] = task.splits[split]
-        for source, name in zip(task.files(split), task.splits[split]):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (shutil.copytree if source.is_dir() else shutil.copyfile)(source, folder / name)
+    for split in (split for split in task.splits if split in labelled or split in unlabelled):
+        if split in labelled:
+            files = [(file.name, file.data) for path in task.files(split) for file in walk(path)]
+        else:
+            test = Gold.load(task, split, labelled=False)
+            # Gold that has no words is known by its lengths alone, which a blank submission keeps.
+            texts = files_of(test, test.scorer.blank(test.corpus) if test.corpus.words is None else None)
+            files = [(name, text.encode()) for name, text in texts.items()]
+        splits[split] = [Path(split, name) for name in write_files(files, folder / split)]
     copy = replace(task, splits=splits, folder=folder, package="")
     (folder / FILE).write_text(task_toml(copy), "utf-8")
     return copy

@@ -25,7 +25,8 @@ def line_up(submission: Corpus, test: Corpus, problems: Problems) -> Corpus:
     size = min(len(submission), len(test))
     uneven = np.flatnonzero(submission.tokens.lengths[:size] != test.tokens.lengths[:size])
     even = int(uneven[0]) if len(uneven) else size  # this many sentences have the right length
-    altered = stray = np.zeros(0, np.intp)
+    altered: Ints = np.zeros(0, np.intp)
+    stray = altered
     if submission.words is not None and test.words is not None:
         altered, stray = _compare_words(submission.words, test.words, test.tokens, even)
     if len(stray) or even < max(len(submission), len(test)):

@@ -31,18 +31,23 @@ class File:
 def walk(source: str | os.PathLike[str] | File, wanted: Callable[[str], object] = lambda name: True) -> Iterator[File]:
     """The wanted files under a path (`-` is standard input), through archives at any depth. A lone file is wanted."""
     walker = _Walker(wanted)
-    try:
-        if isinstance(source, File):
-            walker.charge(source.name, len(source.data), 0)
-            yield from walker.unpack(source)
-        elif source == "-":
-            yield from walker.unpack(walker.read("standard input", sys.stdin.buffer, 0, 0))
-        elif Path(source).is_dir():
-            yield from walker.folder(Path(source))
-        else:
-            yield from walker.unpack(walker.load(os.fspath(source), Path(source)))
-    except OSError as error:
-        raise refusal("unreadable", (error.strerror or str(error)).lower(), str(error.filename or source)) from None
+    if isinstance(source, File) or source == "-" or not Path(source).is_dir():
+        yield from walker.unpack(raw_file(source))
+    else:
+        yield from walker.folder(Path(source))
+
+
+def raw_file(source: str | os.PathLike[str] | File) -> File:
+    """A file as it is, packed or not."""
+    walker = _Walker(bool)
+    if isinstance(source, File):
+        walker.charge(source.name, len(source.data), 0)
+        return source
+    return (
+        walker.read("standard input", sys.stdin.buffer, 0, 0)
+        if source == "-"
+        else walker.load(os.fspath(source), Path(source))
+    )
 
 
 class _Walker:
@@ -73,8 +78,11 @@ class _Walker:
         return File(name, b"".join(chunks))
 
     def load(self, name: str, path: Path) -> File:
-        with path.open("rb") as stream:
-            return self.read(name, stream, path.stat().st_size, 0)
+        try:
+            with path.open("rb") as stream:
+                return self.read(name, stream, path.stat().st_size, 0)
+        except OSError as error:
+            raise refusal("unreadable", (error.strerror or str(error)).lower(), str(path)) from None
 
     def folder(self, root: Path) -> Iterator[File]:
         for parent, folders, names in os.walk(root):

@@ -76,7 +76,7 @@ def _read_file(file: File, read: Reader, problems: Problems) -> Corpus | None:
 
 def check_size(corpus: Corpus) -> None:
     if not len(corpus):
-        raise refusal("empty", "there are no tokens", *corpus.files.names[:1])
+        raise refusal("empty", "there are no tokens", corpus.files.names[0])
     lengths = corpus.tokens.lengths
     if lengths.max() > Limit.SENTENCE.most:
         raise Limit.SENTENCE.exceeded(*corpus.place(int(lengths.argmax())))
@@ -143,7 +143,7 @@ def _by_content(file: Corpus, test: Corpus, parts: Coded) -> int:
         named = PurePosixPath(parts.names[code]).stem in PurePosixPath(file.files.at(0)).name
         return agreeing, named, np.array_equal(file.tokens.lengths, test.tokens.lengths[sentences])
 
-    return max(np.unique(parts.codes).tolist(), key=likeness)
+    return int(max(np.unique(parts.codes).tolist(), key=likeness))
 
 
 def read_one(source: Source) -> Text:

@@ -10,7 +10,7 @@ from io import StringIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ..columns import Ints, Selection, Strings, changes
+from ..columns import Ints, Selection, Strings, changes, index_type
 from ..limits import Limit
 from ..problems import Problem, Problems, refusal
 from ..text import Text
@@ -38,8 +38,11 @@ class Rows:
 
     def cells(self, indices: Selection) -> Strings:
         starts = self.starts[indices]
-        dtype = np.int32 if len(self.data) < 2**31 else np.int64
-        return Strings(self.data, starts.astype(dtype) + self.base, (self.ends[indices] - starts).astype(np.int32))
+        return Strings(
+            self.data,
+            starts.astype(index_type(len(self.data))) + self.base,
+            (self.ends[indices] - starts).astype(np.int32),
+        )
 
     def column(self, index: int) -> Strings:
         """Cell `index` of every row, from the end if negative. A row that is too narrow gives its nearest cell."""
@@ -94,9 +97,8 @@ class Sheet:
             if not len(block) or block[-1] != NEWLINE:
                 block = np.append(block, np.uint8(NEWLINE))
             starts, ends, first, stop, line_ends = _split_on_tabs(block) if self.tabs else _split_on_spaces(block)
-            too_long = np.flatnonzero(np.diff(line_ends, prepend=-1) > longest + 1) if len(block) > longest else ()
-            if len(too_long):
-                raise Limit.LINE.exceeded(self.text.name, line + int(too_long[0]))
+            if len(block) > longest and (too_long := np.diff(line_ends, prepend=-1) > longest + 1).any():
+                raise Limit.LINE.exceeded(self.text.name, line + int(too_long.argmax()))
             filled = np.flatnonzero(stop > first)
             yield Rows(
                 data, start, starts, ends, first[filled], (stop - first)[filled], (filled + line).astype(np.int32)

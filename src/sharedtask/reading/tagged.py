@@ -44,7 +44,7 @@ class Layout:
         names = (column.lower(), *TAG_NAMES)
 
         def is_header(row: Sequence[str]) -> bool:
-            return len(row) == width and any(cell.lower() in names for cell in row[-max(width - 1, 1) :] + row[:1])
+            return len(row) == width and any(cell.lower() in names for cell in row)
 
         def is_heading(row: Sequence[str]) -> bool:
             return DOCSTART not in row and not any(
@@ -118,7 +118,7 @@ def read_tagged(
     tokens = into_sentences(name, table, skipped, docstart | table.pop("boundary"), docstart)
     items = dict(tokens.items)
     check_widths(name, items["line"], items.pop("width"), layout.width, problems)
-    labels = {key: items.pop(key) for key in ("tag", "gold") if key in items}
+    labels: dict[str, Any] = {key: items.pop(key) for key in ("tag", "gold") if key in items}
     if not labels:
         report_unlabelled(sheet, problems, fix or "End each line with the token's tag.")
     return Corpus(Ragged(tokens.offsets, items, tokens.heads), Ragged(tokens.offsets, labels) if labels else None)

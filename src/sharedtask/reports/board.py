@@ -1,14 +1,10 @@
 """The tables of a leaderboard."""
 
-from statistics import fmean
-
 from ..leaderboards import Entry, Leaderboard, Row
 from ..problems import counted
 from ..scoring import shown_metrics
 from ..statistics import ALPHA
 from .tables import Cell, Span, Spread, Table
-
-MOST_LABELS = 20
 
 
 def ranking_table(board: Leaderboard) -> Table:
@@ -21,7 +17,7 @@ def ranking_table(board: Leaderboard) -> Table:
             return [None, entry.title, entry.score, None, None, None, None, None, *figures, None]
         score = entry.score if entry.deviation is None else Spread(entry.score, entry.deviation)
         beats = {None: None, True: "yes", False: "no"}[entry.beats_baseline]
-        ranks = [Span(*entry.interval), Span(*entry.rank_range), entry.cluster]
+        ranks: list[Cell] = [Span(*entry.interval), Span(*entry.rank_range), entry.cluster]
         return [entry.rank, entry.title, score, *ranks, beats, entry.corrected, *figures, entry.seconds]
 
     header = [
@@ -94,13 +90,7 @@ def _by_group(board: Leaderboard) -> Table | None:
 
 
 def _by_label(board: Leaderboard) -> Table | None:
-    support = {
-        name: m.get("gold", 1) for row in board.rows for name, m in row.runs[0].labels.items() if board.metric in m
-    }
-    labels = sorted(sorted(filter(support.get, support), key=lambda name: -support[name])[:MOST_LABELS])
-    rows: list[list[Cell]] = [
-        [row.title, *(fmean(run.labels.get(name, {}).get(board.metric, 0) for run in row.runs) for name in labels)]
-        for row in board.rows
-    ]
+    labels = [*board.rows[0].labels] if board.rows else []
+    rows: list[list[Cell]] = [[row.title, *map(row.labels.get, labels)] for row in board.rows]
     table = Table(f"{board.metric} by type", ["system", *labels], rows)
     return table.with_best_in_columns(range(1, len(table.header)), len(rows)) if labels else None

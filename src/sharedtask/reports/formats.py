@@ -61,13 +61,14 @@ def text(tables: Sequence[Table]) -> str:
     return "\n\n".join(map(one, tables)) + "\n"
 
 
-def markdown(tables: Sequence[Table]) -> str:
-    def escape(text: str) -> str:
-        return re.sub(r"[\\`*_\[\]<>|&~$#!@]|:(?=//)|(?<=www)\.|^[-+](?= )", r"\\\g<0>", text)
+def escape_markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$#!@]|:(?=//)|(?<=www)\.|^[-+](?= )", r"\\\g<0>", printable(text))
 
+
+def markdown(tables: Sequence[Table]) -> str:
     def one(table: Table) -> str:
-        notes = (escape(printable(note)) for note in table.notes)
-        return "\n\n".join([f"### {escape(printable(table.title))}", _grid(table, "pipe", escape, "**{}**"), *notes])
+        grid = _grid(table, "pipe", escape_markdown, "**{}**")
+        return "\n\n".join([f"### {escape_markdown(table.title)}", grid, *map(escape_markdown, table.notes)])
 
     return "\n\n".join(map(one, tables)) + "\n"
 

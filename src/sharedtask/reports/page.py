@@ -46,17 +46,15 @@ def plain_page(tables: Sequence[Table]) -> str:
     return templates().get_template("result.html").render(title=tables[0].title, tables=tables)
 
 
-def leaderboard_page(board: "Leaderboard", errors: bool = True) -> str:
+def leaderboard_page(board: "Leaderboard") -> str:
     """The errors of each system quote the gold labels."""
     from ..diagnosis import explain
     from ..gold import Gold
     from .plots import scores_svg
 
     task = board.task
-    train = Gold.load(task, "train").corpus if errors and "train" in task.splits and task.is_ready else None
-    analyses = {
-        row.title: explain(row.runs[0], train, EXAMPLES).tables()[1:] for row in track(board.rows * errors, "Errors")
-    }
+    train = Gold.load(task, "train").corpus if "train" in task.splits and task.is_ready else None
+    analyses = {row.title: explain(row.runs[0], train, EXAMPLES).tables()[1:] for row in track(board.rows, "Errors")}
     plot = scores_svg(board) if board.entries else ""
     return (
         templates()

@@ -2,6 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from ..problems import unknown
@@ -55,3 +56,16 @@ class Result(ABC):
         from .page import fragment
 
         return fragment(self.tables())
+
+
+@dataclass(frozen=True)
+class Listing(Result):
+    """A result that is only its tables."""
+
+    listed: list[Table]
+
+    def tables(self) -> list[Table]:
+        return self.listed
+
+    def to_dict(self) -> dict[str, Any]:
+        return {table.title.lower(): table.records() for table in self.listed}

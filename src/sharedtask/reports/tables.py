@@ -47,7 +47,7 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     notes: Sequence[str] = ()
     best: Collection[tuple[int, int]] = ()
-    style: Literal["plain", "matrix", "pairs", "examples"] = "plain"
+    style: Literal["plain", "matrix", "pairs", "prose", "examples"] = "plain"
     aside: Collection[int] = ()
     """Rows that are there only for comparison."""
 

@@ -1,0 +1,176 @@
+"""A task folder that takes submissions, under its rules."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cache
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from ..entrants import Entrant
+from ..gold import Gold
+from ..leaderboards import Leaderboard, rank
+from ..problems import Problems, Refused, SharedTaskError, UsageError, counted, quoted, unknown
+from ..progress import track
+from ..reading.archives import File
+from ..scoring import Score, score_against, score_lined_up
+from ..statistics import SEED, TOLERANCE, TRIALS
+from ..task import Task, TaskLike, load_task
+from .receipts import Receipt
+from .rules import Phase, phases_of, shown
+from .store import FOLDER, Run, Store, Team
+from .teams import find_team
+
+
+class Closed(SharedTaskError):
+    """No phase is open."""
+
+
+class OverQuota(SharedTaskError):
+    pass
+
+
+class Stale(SharedTaskError):
+    """The gold or the scorer has changed since some runs were scored."""
+
+
+class Campaign:
+    def __init__(self, task: TaskLike) -> None:
+        self.task: Task = load_task(task)
+        if self.task.folder is None or self.task.package:
+            raise UsageError(f"{self.task.name} is not a task folder. Make one with: sharedtask init")
+        self.scorer = self.task.make_scorer()
+        self.phases = phases_of(self.task)
+        self.store = Store(self.task.folder)
+        self.gold = cache(lambda split: Gold.load(self.task, split))
+
+    @staticmethod
+    def exists(folder: Path) -> bool:
+        return (folder / FOLDER).is_dir()
+
+    def phase(self, name: str | None = None) -> Phase:
+        """The one named, or else the latest to have started."""
+        if name is None:
+            return next((phase for phase in self.phases[::-1] if phase.has_started(now())), self.phases[0])
+        if name not in (phases := {phase.name: phase for phase in self.phases}):
+            raise unknown("phase", name, phases)
+        return phases[name]
+
+    def open_phase(self, when: datetime) -> Phase:
+        if phase := next((phase for phase in self.phases if phase.is_open(when)), None):
+            return phase
+        if coming := next((phase for phase in self.phases if not phase.has_started(when)), None):
+            raise Closed(f"no phase is open: {coming.name} starts at {shown(coming.start)}")
+        raise Closed(f"no phase is open: the deadline was {shown(self.phases[-1].deadline)}")
+
+    def submit(self, name: str, file: File, phase_name: str | None = None, received: datetime | None = None) -> Receipt:
+        """Score a run and store it. By the time this returns, it is safely on disk. Baselines are bound by no rule."""
+        received = received or now()
+        with self.store.transaction() as records:
+            team = find_team(records, name)
+            phase = self.phase(phase_name) if team.baseline else self.open_phase(received)
+            if phase_name is not None and self.phase(phase_name) != phase:
+                raise Closed(f"{quoted(phase_name)} is not open; {phase.name} is")
+            _check_quota(team, phase, records.runs(team.name, phase.name), received)
+
+        gold, problems = self.gold(phase.split), Problems()
+        submission = gold.read(file, problems)
+        blind_problems = tuple(problems)  # What scoring adds may speak of gold.
+        score = score_lined_up(gold, submission, team.name, problems)
+        with self.store.transaction(write=True) as records:
+            _check_quota(team, phase, records.runs(team.name, phase.name), received)
+            run = Run(0, team.name, phase.name, received, file.name, self.store.keep(file.data), False, **stored(score))
+            run = replace(run, id=records.put(run))
+        return replace(Receipt.of(run, phase.feedback_at(now())), problems=blind_problems)
+
+    def choose(self, name: str, number: int) -> None:
+        """Make one of a team's runs the one that counts."""
+        with self.store.transaction(write=True) as records:
+            runs = {run.id: run for run in records.runs(find_team(records, name).name)}
+            if number not in runs or runs[number].score is None:
+                raise SharedTaskError(f"the team has no valid run {number}")
+            phase = self.phase(runs[number].phase)
+            if phase.counts != "chosen":
+                raise SharedTaskError(f"in {phase.name} the {phase.counts} run counts, so there is none to choose")
+            if not phase.is_open(now()):
+                raise Closed(f"{phase.name} has closed")
+            for run in (run for run in runs.values() if run.phase == phase.name):
+                records.put(replace(run, chosen=run.id == number))
+
+    def history(self, name: str) -> list[Receipt]:
+        """A team's runs, with as much as it may know of each."""
+        receipts = []
+        for phase in self.phases:
+            with self.store.transaction() as records:
+                runs = records.runs(find_team(records, name).name, phase.name)
+            stale = any(run.signature != self.gold(phase.split).signature for run in runs)
+            feedback = "valid" if stale else phase.feedback_at(now())
+            # Which run is best is itself a result.
+            counted_runs = None if phase.counts == "best" and feedback == "valid" else self.counted(phase, runs)
+            receipts += [
+                Receipt.of(run, feedback, None if counted_runs is None else run in counted_runs) for run in runs
+            ]
+        return receipts
+
+    def merit(self, run: Run) -> tuple[bool, float]:
+        """Larger is better. A run that lacks the ranking figure is behind all that have it."""
+        metric, sign = run.figures["metric"], -1 if run.figures["metric"] in self.scorer.lower_is_better else 1
+        return metric == self.scorer.ranked_by, round(sign * (run.score or 0), 9)
+
+    def counted(self, phase: Phase, runs: Sequence[Run]) -> list[Run]:
+        """Each team's run that counts, given runs oldest first. A team that has chosen none is taken at its last."""
+        valid = [run for run in runs if run.score is not None]
+        if phase.counts != "last":
+            valid.sort(key=self.merit if phase.counts == "best" else attrgetter("chosen"))
+        return [*{run.team: run for run in valid}.values()]
+
+    def standing(self, phase: Phase) -> list[Run]:
+        """The runs that count, if all the phase's scores are up to date."""
+        with self.store.transaction() as records:
+            runs = records.runs(phase=phase.name)
+        if stale := sum(run.signature != self.gold(phase.split).signature for run in runs):
+            raise self._stale(stale)
+        return self.counted(phase, runs)
+
+    def leaderboard(self, phase_name: str | None = None, trials: int = TRIALS, seed: int = SEED) -> Leaderboard:
+        """The organiser's view: it takes no notice of blindness."""
+        phase = self.phase(phase_name)
+        runs = self.standing(phase)
+        with self.store.transaction() as records:
+            baselines = {team.name for team in records.teams() if team.baseline}
+        entrants = []
+        for run in track(runs, "Scoring"):
+            try:
+                score = score_against(self.gold(phase.split), self.store.file(run), run.team)
+            except Refused:
+                raise self._stale(1) from None
+            if run.score is None or abs(score.score - run.score) > TOLERANCE:
+                raise self._stale(1)
+            entrants.append(Entrant(run.team, [score], run.team in baselines))
+        return replace(rank(self.task, phase.split, entrants, trials, seed), title=f"{self.task.name}: {phase.name}")
+
+    def _stale(self, runs: int) -> Stale:
+        return Stale(
+            f"the gold or the scorer has changed since {counted(runs, 'run')} got a score, and old scores are not "
+            f"ranked with new ones. Run: sharedtask rescore {self.task.folder}"
+        )
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def stored(score: Score) -> dict[str, Any]:
+    figures = {"metric": score.metric, "metrics": score.metrics, "labels": score.labels, "corrected": score.corrected}
+    return {"signature": score.signature, "score": score.score, "figures": figures}
+
+
+def _check_quota(team: Team, phase: Phase, runs: Sequence[Run], when: datetime) -> None:
+    days = [] if team.baseline else [run.received.date() for run in runs if run.score is not None]
+    if phase.total is not None and len(days) >= phase.total:
+        raise OverQuota(f"the team has used its quota of {counted(phase.total, 'run')} in {phase.name}")
+    if phase.per_day is not None and days.count(when.date()) >= phase.per_day:
+        raise OverQuota(
+            f"the team has used its quota of {counted(phase.per_day, 'run')} a day; a new day starts at 00:00 UTC"
+        )

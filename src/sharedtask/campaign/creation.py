@@ -1,0 +1,86 @@
+"""Making a task folder from an organiser's gold files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..corpus import Corpus
+from ..experiments.splits import write_files
+from ..gold import Gold
+from ..home import staged
+from ..options import typed
+from ..problems import Problem, SharedTaskError, counted
+from ..progress import log
+from ..reading.archives import walk
+from ..reading.bundle import Source
+from ..scoring import Options
+from ..task import FILE, Task, task_toml
+from .store import Store
+
+GOLD = "gold"
+PHASES = """
+# With no phase, there is one: open, on test, with no quota and full feedback. To set rules, write phases like these:
+#
+# [[phases]]
+# name = "evaluation"
+# split = "test"
+# start = "2030-05-01 00:00 UTC"
+# deadline = "2030-05-15 23:59 AoE"
+# per_day = 2
+# total = 5
+# feedback = "valid"  # until the deadline; or "score", or "full"
+# counts = "last"     # or "best", or "chosen"
+"""
+
+
+def init(
+    folder: Path,
+    scorer: str,
+    splits: Mapping[str, Source],
+    *,
+    title: str = "",
+    language: str = "",
+    groups: Sequence[str] = (),
+    options: Options = None,
+) -> list[Problem]:
+    """Check the gold of each split, copy it into the folder and write `task.toml`. Returns any warnings."""
+    if (folder / FILE).exists() or (folder / GOLD).exists():
+        raise SharedTaskError(f"{folder} has a {FILE} or a {GOLD} folder already: name another folder")
+    task = Task(scorer, folder.resolve().name, title, language, groups=tuple(groups), options=options or {})
+    task = replace(task, options=typed(type(task.make_scorer()), task.options, scorer))
+    golds = {split: Gold.load(task, split, source) for split, source in splits.items()}
+    for split, gold in golds.items():
+        size = [counted(len(gold.corpus), "sentence"), counted(gold.corpus.tokens.offsets[-1], "token")]
+        log.info("%s: %s", split, ", ".join([*size, counted(len(gold.groups.names), "group")] if gold.groups else size))
+    labels = sorted({label for gold in golds.values() for label in gold.scorer.label_set(gold.corpus)})
+
+    files = {}
+    with staged(folder / GOLD) as draft:
+        for split, source in splits.items():
+            used = ((file.name, file.data) for file in walk(source) if file.name in golds[split].corpus.files.names)
+            files[split] = [Path(GOLD, split, name) for name in write_files(used, draft / split)]
+    with staged(folder / FILE) as draft:
+        draft.write_text(task_toml(replace(task, labels=tuple(labels), splits=files)) + PHASES, "utf-8")
+    Store(folder)
+    pairs = [
+        (split, seen)
+        for split, seen in (("test", "train"), ("test", "dev"), ("dev", "train"))
+        if {split, seen} <= golds.keys()
+    ]
+    return [
+        problem for split, seen in pairs if (problem := _overlap(split, golds[split].corpus, seen, golds[seen].corpus))
+    ]
+
+
+def _overlap(name: str, corpus: Corpus, other_name: str, other: Corpus) -> Problem | None:
+    known = {*map(tuple, other.column("word"))} - {()}
+    repeated = np.flatnonzero([tuple(words) in known for words in corpus.column("word")])
+    if not len(repeated):
+        return None
+    longest = int(repeated[corpus.tokens.lengths[repeated].argmax()])
+    message = (
+        f"{counted(len(repeated), f'{name} sentence')} of {len(corpus):,} also in {other_name}; this is the longest"
+    )
+    return Problem("overlap", "warning", message, *corpus.place(longest), "Systems can learn their labels by heart.")

@@ -1,0 +1,110 @@
+"""A campaign's phases: when each is open, its quotas, what it tells teams, and which run counts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+from ..options import typed
+from ..problems import SharedTaskError, UsageError, quoted, suggestion
+from ..task import FILE, Task
+
+Feedback = Literal["full", "score", "valid"]
+ANYWHERE_ON_EARTH = timezone(timedelta(hours=-12))
+MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ] *(\d\d:\d\d(?::\d\d)?))? *(.*)")
+OFFSET = re.compile(r"(?i)(?:UTC|GMT)?([+-])(\d\d?)(?::?(\d\d))?")
+
+
+@dataclass(frozen=True)
+class Phase:
+    name: str
+    split: str = "test"
+    start: datetime | None = None
+    deadline: datetime | None = None
+    reveal: datetime | None = None
+    """When full results are shown; at the deadline unless set."""
+    per_day: int | None = None
+    total: int | None = None
+    feedback: Feedback | None = None
+    """Until then: `valid` if there is a deadline, else `full`."""
+    counts: Literal["last", "best", "chosen"] = "last"
+    public_labels: bool = False
+    """Whether participants get this split's labels."""
+
+    def has_started(self, now: datetime) -> bool:
+        return self.start is None or self.start <= now
+
+    def is_open(self, now: datetime) -> bool:
+        return self.has_started(now) and (self.deadline is None or now <= self.deadline)
+
+    @property
+    def early_feedback(self) -> Feedback:
+        return self.feedback or ("valid" if self.deadline or self.reveal else "full")
+
+    def feedback_at(self, now: datetime) -> Feedback:
+        reveal = self.reveal or self.deadline
+        return "full" if reveal and now > reveal else self.early_feedback
+
+
+def phases_of(task: Task) -> list[Phase]:
+    """In order. One with no start follows the one before."""
+    phases: list[Phase] = []
+    for keys in task.phases or [{"name": "open"}]:
+        owner = f"{FILE}: phase {quoted(str(keys.get('name', len(phases) + 1)))}"
+        try:
+            moments = {
+                key: moment(keys[key], f"{owner}: {key}", key != "start")
+                for key in ("start", "deadline", "reveal")
+                if key in keys
+            }
+            phase = Phase(**typed(Phase, {**keys, **moments}, owner))
+        except UsageError as error:
+            raise SharedTaskError(str(error)) from None
+        if phases and phases[-1].deadline and not phase.start:
+            phase = replace(phase, start=phases[-1].deadline)
+        if fault := _fault(phase, phases, task):
+            raise SharedTaskError(f"{owner}: {fault}")
+        phases.append(phase)
+    return phases
+
+
+def _fault(phase: Phase, earlier: Sequence[Phase], task: Task) -> str | None:
+    if phase.split not in task.splits:
+        return f"there is no split {quoted(phase.split)}. {suggestion(phase.split, [*task.splits])}"
+    if any(other.name == phase.name for other in earlier):
+        return "another phase has that name"
+    if earlier and not (earlier[-1].deadline and phase.start and earlier[-1].deadline <= phase.start):
+        return "the phase before it needs a deadline, no later than this one's start"
+    if phase.start and phase.deadline and phase.deadline <= phase.start:
+        return "its deadline is not after its start"
+    if any(quota is not None and quota < 1 for quota in (phase.per_day, phase.total)):
+        return "a quota must be at least 1; leave it out for no limit"
+    return None
+
+
+def moment(value: Any, what: str, is_end: bool = False) -> datetime:
+    """Read `2027-05-01 23:59 AoE`, or the same with `UTC`, `+02:00` or `Europe/Madrid`. An end takes in all its day."""
+    if isinstance(value, datetime) and value.tzinfo:
+        return value.astimezone(UTC)
+    example = 'as in "2027-05-01 23:59 AoE"; a zone may also be UTC, +02:00 or Europe/Madrid'
+    try:
+        if not (match := MOMENT.fullmatch(str(value).strip())):
+            raise ValueError
+        if not match[3]:
+            raise SharedTaskError(f"{what} needs a time zone, {example}")
+        clock = time.fromisoformat("23:59:59" if is_end and match[2] in (None, "23:59") else match[2] or "00:00")
+        return datetime.combine(date.fromisoformat(match[1]), clock, _zone(match[3])).astimezone(UTC)
+    except (ValueError, LookupError, OSError, OverflowError):
+        raise SharedTaskError(f"{what} is {quoted(str(value))}: write it {example}") from None
+
+
+def _zone(name: str) -> tzinfo:
+    if offset := OFFSET.fullmatch(name):
+        return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
+    return {"aoe": ANYWHERE_ON_EARTH, "utc": UTC, "z": UTC}.get(name.lower()) or ZoneInfo(name)
+
+
+def shown(when: datetime | None) -> str:
+    return "" if when is None else f"{when.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"

@@ -1,0 +1,208 @@
+"""The commands of an organiser."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from ..options import parse_options
+from ..problems import UsageError
+from ..progress import log
+from .arguments import FormatName, Settings, Submission, report, show
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="The task's folder.")]
+TeamName = Annotated[str, Argument(metavar="NAME", help="The team's name.")]
+TeamOption = Annotated[str, Option("--team", metavar="NAME", help="The team whose run it is.")]
+
+team_command = Typer(help="Add teams, and manage their tokens.", no_args_is_help=True)
+
+
+def init_command(
+    folder: Folder,
+    scorer: Annotated[str, Option(metavar="NAME", help="ner, negation, ellipsis or a plug-in.")],
+    test: Annotated[Path, Option(metavar="PATH", help="The gold test set: a file, a folder or an archive.")],
+    train: Annotated[Path | None, Option(metavar="PATH", help="The training set.")] = None,
+    dev: Annotated[Path | None, Option(metavar="PATH", help="The development set.")] = None,
+    title: Annotated[str, Option(metavar="TEXT", help="A line that describes the task.")] = "",
+    language: Annotated[str, Option(metavar="CODE", help="Such as es; some systems use it.")] = "",
+    group: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A domain. The score is the mean over them.")
+    ] = None,
+    settings: Settings = None,
+) -> None:
+    """Make a task from your gold files, and check them.
+
+    Example: sharedtask init my-task --scorer ner --train train.txt --test test.txt
+    """
+    from ..campaign.creation import init
+
+    splits = {name: path for name, path in {"train": train, "dev": dev, "test": test}.items() if path}
+    report(
+        init(
+            folder,
+            scorer,
+            splits,
+            title=title,
+            language=language,
+            groups=group or (),
+            options=parse_options(settings or ()),
+        )
+    )
+    print(f"Made {folder / 'task.toml'}, where you can set phases and quotas. Next: sharedtask team add {folder} NAME")
+
+
+@team_command.command()
+def add(
+    folder: Folder,
+    name: TeamName,
+    baseline: Annotated[
+        bool, Option("--baseline", help="Mark it as a baseline, free of quotas and deadlines.")
+    ] = False,
+) -> None:
+    """Add a team, and print its token.
+
+    Example: sharedtask team add my-task "Team Ñandú"
+    """
+    from ..campaign.campaign import Campaign
+    from ..campaign.teams import add_team
+
+    token = add_team(Campaign(folder).store, name, baseline)
+    log.info("Added. Its token, which cannot be shown again:")
+    print(token)
+
+
+@team_command.command()
+def renew(folder: Folder, name: TeamName) -> None:
+    """Print a new token for a team, in place of its old one."""
+    from ..campaign.campaign import Campaign
+    from ..campaign.teams import renew_token
+
+    print(renew_token(Campaign(folder).store, name))
+
+
+@team_command.command()
+def revoke(folder: Folder, name: TeamName) -> None:
+    """Stop a team's token from working. Its runs stay."""
+    from ..campaign.campaign import Campaign
+    from ..campaign.teams import revoke_token
+
+    revoke_token(Campaign(folder).store, name)
+    log.info("Revoked.")
+
+
+@team_command.command("list")
+def list_teams(folder: Folder, format: FormatName = "text") -> None:
+    """List the teams, and every run with its score."""
+    from ..campaign.campaign import Campaign
+    from ..campaign.teams import roster
+
+    campaign = Campaign(folder)
+    show(
+        roster(campaign.store, {phase.name: campaign.gold(phase.split).signature for phase in campaign.phases}), format
+    )
+
+
+def submit_command(
+    folder: Folder,
+    submission: Submission,
+    team: TeamOption,
+    phase: Annotated[
+        str | None, Option(metavar="NAME", help="For a baseline; a team's run goes to the open one.")
+    ] = None,
+    received: Annotated[str | None, Option(metavar="TIME", help="When it reached you, if not just now.")] = None,
+    format: FormatName = "text",
+) -> None:
+    """Enter a team's run, and print the receipt that the team may see.
+
+    Example: sharedtask submit my-task run.zip --team Ñandú --received "2027-05-01 23:40 AoE"
+    """
+    from ..campaign.campaign import Campaign
+    from ..campaign.exports import as_one_file
+    from ..campaign.rules import moment
+
+    receipt = Campaign(folder).submit(
+        team, as_one_file(submission), phase, moment(received, "--received") if received else None
+    )
+    report(receipt.problems)
+    show(receipt, format)
+
+
+def choose_command(
+    folder: Folder, run: Annotated[int, Argument(help="The number on its receipt.")], team: TeamOption
+) -> None:
+    """Make a run the one that counts, in a phase where teams choose.
+
+    Example: sharedtask choose my-task 12 --team Ñandú
+    """
+    from ..campaign.campaign import Campaign
+
+    Campaign(folder).choose(team, run)
+    log.info("Run %d counts.", run)
+
+
+def rescore_command(folder: Folder, format: FormatName = "text") -> None:
+    """Score every stored run again, and show what moved.
+
+    Example: sharedtask rescore my-task
+    """
+    from ..campaign.campaign import Campaign
+    from ..campaign.rescoring import rescore
+
+    show(rescore(Campaign(folder)), format)
+
+
+def serve_command(
+    folder: Folder,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="The port; 0 for any that is free.")] = 8000,
+    max_upload: Annotated[float, Option(min=0, metavar="MIB", help="The largest upload.")] = 64,
+    rate: Annotated[int, Option(min=1, metavar="N", help="Uploads a minute from one team, valid or not.")] = 60,
+) -> None:
+    """Serve the task's page, upload form, leaderboard and JSON API.
+
+    Example: sharedtask serve my-task --port 8080
+    """
+    import socket
+
+    from ..extras import require
+
+    require("serve", "fastapi", "uvicorn", "python_multipart")
+    import uvicorn
+
+    from ..campaign.web import make_app
+
+    app = make_app(folder, int(max_upload * 2**20), rate)
+    with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as listener:
+        log.info("Serving at http://%s:%d/", f"[{host}]" if ":" in host else host, listener.getsockname()[1])
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, server_header=False)).run([listener])
+
+
+def export_command(
+    folder: Annotated[str, Argument(metavar="DIR", help="The task's folder.")],
+    kind: Annotated[Literal["kit", "codabench", "archive"], Argument(metavar="kit|codabench|archive")],
+    out: Annotated[Path, Argument(metavar="OUT.zip")],
+) -> None:
+    """Write a zip: the participants' kit, a Codabench bundle, or the whole campaign with its tables.
+
+    Only the kit is free of test labels.
+
+    Example: sharedtask export my-task kit kit.zip
+    """
+    from ..campaign.campaign import Campaign
+    from ..campaign.codabench import write_bundle
+    from ..campaign.exports import built, write_archive, write_kit
+    from ..home import staged
+    from ..task import load_task
+
+    if out.suffix != ".zip":
+        raise UsageError("the name of the file must end in .zip")
+    task = load_task(folder)
+    writers: dict[str, Callable[[Path], None]] = {
+        "kit": lambda to: write_kit(task, to),
+        "codabench": lambda to: write_bundle(task, to),
+        "archive": lambda to: write_archive(Campaign(task), to),
+    }
+    with staged(out) as draft:
+        draft.write_bytes(built(writers[kind]))
+    print(f"Wrote {out}")

@@ -1,0 +1,110 @@
+import io
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from sharedtask import cli, load_task
+from sharedtask import corpora as corpora_module
+from sharedtask.scorers import cd_sco, conlleval
+
+ROOT = Path(__file__).parent.parent
+REAL_TASKS = ("conll2002-es", "conll2002-nl", "ancora-ner", "ancora-ellipsis", "neges", "sem2012")
+COMMANDS = {"sharedtask": cli.main, "sharedtask-conlleval": conlleval.main, "sharedtask-cd-sco": cd_sco.main}
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("SHAREDTASK_HOME", str(folder))
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not (folder / "corpora").is_dir():
+        pytest.skip("the real corpora and submissions are not in ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def prepared_corpora(shared, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prepared")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHAREDTASK_HOME", str(folder))
+        for task in REAL_TASKS:
+            corpora_module.add(task, shared / "corpora")
+    return folder / "corpora"
+
+
+@pytest.fixture
+def corpora(prepared_corpora, home):
+    (home / "corpora").symlink_to(prepared_corpora)
+    return home
+
+
+@pytest.fixture
+def command(monkeypatch, capfdbinary):
+    """Run one of our commands in this process."""
+
+    def run(name, *arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        capfdbinary.readouterr()
+        try:
+            COMMANDS[name]()
+            status = 0
+        except SystemExit as stop:
+            status = stop.code or 0
+        return Finished(status, *(stream.decode(errors="surrogateescape") for stream in capfdbinary.readouterr()))
+
+    return run
+
+
+@pytest.fixture
+def sharedtask(command):
+    return lambda *arguments, **keywords: command("sharedtask", *arguments, **keywords)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def demo_runs(tmp_path_factory):
+    """The submission files of the baselines, by demo task and then by system."""
+    from sharedtask import run
+
+    runs = {}
+    for task in ("demo-ner", "demo-negation", "demo-ellipsis"):
+        out = tmp_path_factory.mktemp(task)
+        run(task, ["hmm", "dictionary", "majority"], out=out)
+        runs[task] = {path.parent.parent.name.partition("-")[0]: path for path in out.glob("*/submission/*")}
+        runs[task]["gold"] = load_task(task).files("test")[0]
+    return runs
