@@ -9,7 +9,8 @@ from sharedtask.counts import figures_of, split_by_label
 from sharedtask.problems import Problems, UsageError, refusal
 from sharedtask.reading.bundle import read_one, split_gold
 from sharedtask.reading.cells import Sheet
-from sharedtask.reading.tagged import Layout, read_tagged
+from sharedtask.reading.layout import Layout
+from sharedtask.reading.tagged import read_tagged
 from sharedtask.text import Text
 
 from .ner import Ner
@@ -47,7 +48,7 @@ def main() -> None:
     if width < 2:
         fix = "End each line with the gold tag and the predicted tag, or name the separator with -d."
         raise refusal("columns", "there is only one field", text.name, int(next(filter(len, sheet)).line[0]), fix)
-    corpus = read_tagged(sheet, scorer.is_tag, problems, Layout(0, width, {"tag": -1, "gold": -2}, literal=True))
+    corpus = read_tagged(sheet, Layout(0, width, {"tag": -1, "gold": -2}, literal=True), scorer.is_tag, problems)
     gold, submission = (scorer.check(side, None, problems) for side in split_gold(corpus))
     problems.check()
     metrics, types = split_by_label(figures_of(scorer.figures, scorer.count(gold, submission)))

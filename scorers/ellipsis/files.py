@@ -10,7 +10,8 @@ from sharedtask.columns import Coded, Ragged, offsets_of, ranges
 from sharedtask.corpus import Corpus
 from sharedtask.problems import Problem, Problems, quoted, refusal
 from sharedtask.reading.cells import Rows, Sheet
-from sharedtask.reading.tagged import MOST_HEADINGS, Layout, coded_tags, gather, read_tagged, skip_remarks
+from sharedtask.reading.layout import MOST_HEADINGS, REMARK, Layout
+from sharedtask.reading.tagged import coded_tags, gather, may_be_remark, read_tagged, skip_remarks
 from sharedtask.scorer import BadTag
 from sharedtask.text import Text
 
@@ -28,16 +29,16 @@ def spelling(tag: str) -> str:
     return tag if tag == "_" else SPELLING[tag.strip().lower()]
 
 
-def read(text: Text, problems: Problems) -> Corpus:
+def read(text: Text, problems: Problems, column: str) -> Corpus:
     sheet = Sheet.of(text, problems)
     top = [*takewhile(lambda row: 2 * sum(map(is_tag, row)) <= len(row), sheet.sample[:MOST_HEADINGS])]
-    cells = [cell for row in sheet.sample[len(top) :] if not row[0].startswith("#") for cell in row]
-    has_words = any(len(row) == 2 and is_tag(row[1]) and not row[0].startswith("#") for row in top)
+    cells = [cell for row in sheet.sample[len(top) :] if not row[0].startswith(REMARK) for cell in row]
+    has_words = any(len(row) == 2 and is_tag(row[1]) and not row[0].startswith(REMARK) for row in top)
     if has_words or sum(map(is_tag, cells)) <= 0.9 * len(cells):
-        layout = Layout.of(sheet.sample, is_tag)
+        layout = Layout.of(sheet.sample, is_tag, column)
         # Parts of speech would give away which verbs are finite.
         columns = {name: index for name, index in layout.columns.items() if name != "pos"}
-        return read_tagged(sheet, is_tag, problems, replace(layout, columns=columns), TAGS_ARE)
+        return read_tagged(sheet, replace(layout, columns=columns), is_tag, problems, TAGS_ARE)
     return _read_lines(sheet, len(top), problems)
 
 
@@ -48,7 +49,7 @@ def _read_lines(sheet: Sheet, headings: int, problems: Problems) -> Corpus:
     def extract(rows: Rows) -> dict[str, Any]:
         whole = rows.width.sum() == len(rows.starts)
         tags = coded_tags(rows.cells(slice(None) if whole else ranges(rows.first, rows.width)), name)
-        return {"tag": tags, "comment": rows.column(0).initials() == ord("#")}
+        return {"tag": tags, "comment": may_be_remark(rows.column(0))}
 
     table = gather(sheet, extract)
     line, width, comment = table["line"], table["width"], table["comment"]

@@ -140,7 +140,7 @@ class EllipsisScorer(Scorer):
     # Reading and writing
 
     def read(self, text: Text, problems: Problems) -> Corpus:
-        return files.read(text, problems)
+        return files.read(text, problems, self.column)
 
     def check(self, corpus: Corpus, test: Corpus | None, problems: Problems) -> Corpus:
         corpus = respell(

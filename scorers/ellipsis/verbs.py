@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from sharedtask.columns import Bools, Ints, Ragged, offsets_of
 from sharedtask.corpus import Corpus
 
+from .files import SPELLING
+
 EXPLICIT, OMITTED, IMPERSONAL, UNDECIDED, MARK = b"vwy?0"
 UNPAIRED = -1
 Letters = NDArray[np.uint8]
@@ -29,7 +31,7 @@ class Verbs:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Verbs":
-        letters = corpus.tags.map(lambda tag: ord(tag[0]) % 256, np.uint8)
+        letters = corpus.tags.map(lambda tag: ord(tag) if tag in SPELLING else ord("O"), np.uint8)
         written = Ragged(corpus.labelled.offsets, {"letter": letters})
         marks = np.flatnonzero(letters == MARK)
         tokens = written.without(marks)

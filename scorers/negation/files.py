@@ -16,7 +16,8 @@ from sharedtask.corpus import Corpus
 from sharedtask.limits import Limit
 from sharedtask.problems import Problem, Problems, refusal
 from sharedtask.reading.cells import Rows, Sheet
-from sharedtask.reading.tagged import MOST_HEADINGS, gather, into_sentences, skip_remarks
+from sharedtask.reading.layout import MOST_HEADINGS
+from sharedtask.reading.tagged import gather, into_sentences, may_be_remark, skip_remarks
 from sharedtask.system import Negation
 from sharedtask.text import Text
 
@@ -79,7 +80,7 @@ def _marks(cells: Strings) -> Ints:
 
 def _extract(rows: Rows) -> dict[str, Any]:
     document, word, syntax = rows.column(0), rows.column(3), rows.column(FIXED - 1)
-    comment = document.initials() == ord("#")
+    comment = may_be_remark(document)
     if comment.any():
         comment &= (rows.width < FIXED) | (rows.column(2).initials() - np.uint8(ord("0")) > 9)
     stars = rows.column(FIXED).equals(STARS) & (rows.width > FIXED)

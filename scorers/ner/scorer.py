@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,9 +12,10 @@ from sharedtask.corpus import Corpus
 from sharedtask.counts import Counts, Figures, Numbers, Tally, Totals, f_score, percent, ratio
 from sharedtask.problems import Problem, Problems, counted, quoted, refusal
 from sharedtask.reading.cells import Sheet
+from sharedtask.reading.layout import Layout, mostly
 from sharedtask.reading.records import is_conllu, is_jsonl, read_conllu, read_jsonl, write_conllu, write_jsonl
-from sharedtask.reading.tagged import Layout, read_tagged, write_tagged
-from sharedtask.scorer import UNSIGNED, BadTag, Scorer, respell
+from sharedtask.reading.tagged import read_tagged, write_tagged
+from sharedtask.scorer import BadTag, Scorer, respell
 from sharedtask.text import Text
 
 from .chunks import SPARING, Chunks, Scheme
@@ -48,8 +49,6 @@ class Ner(Scorer):
     """Labels have no prefix, and each token that is not outside is a chunk."""
     outside: str | None = None
     """One more tag that means `O`."""
-    column: str = field(default="", metadata=UNSIGNED)
-    """The name of the column, MISC key or JSON key that holds the tags."""
 
     def chunks(self, gold: Corpus, submission: Corpus) -> tuple[Chunks, Chunks, Chunks, Chunks]:
         """The gold chunks and those found; then the ill-written ones of each, which a strict reading leaves out."""
@@ -124,19 +123,17 @@ class Ner(Scorer):
         if is_conllu(text):
             return read_conllu(text, self.is_tag, problems, self.column)
         sheet = Sheet.of(text, problems)
-        return read_tagged(
-            sheet, self.is_tag, problems, Layout.of(sheet.sample, self.is_tag, 1, self.column), BARE_LABELS
-        )
+        return read_tagged(sheet, Layout.of(sheet.sample, self.is_tag, self.column), self.is_tag, problems, BARE_LABELS)
 
     def split_off_gold(self, text: Text, problems: Problems) -> Corpus:
         sheet = Sheet.of(text, problems)
-        layout = Layout.of(sheet.sample, self.is_tag, 2, self.column)
+        layout = Layout.of(sheet.sample, self.is_tag, self.column, with_gold=True)
         if "gold" in layout.columns:
             rows = [row for row in sheet.sample if len(row) == layout.width >= -layout.columns["gold"]]
-            if 2 * sum(self.is_tag(row[layout.columns["gold"]]) for row in rows) <= len(rows):
+            if not mostly(self.is_tag(row[layout.columns["gold"]]) for row in rows):
                 fix = "Name the gold file with --gold, or put the gold tag before the predicted one."
                 raise refusal("no-gold", "there is only one column of tags", text.name, fix=fix)
-        return read_tagged(sheet, self.is_tag, problems, layout, BARE_LABELS)
+        return read_tagged(sheet, layout, self.is_tag, problems, BARE_LABELS)
 
     def check(self, corpus: Corpus, test: Corpus | None, problems: Problems) -> Corpus:
         if self.outside is not None:

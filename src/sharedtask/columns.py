@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count, pairwise
 from typing import Any, TypeAlias
 
@@ -91,6 +92,11 @@ class Coded:
             seen[self.codes[block].astype(np.intp)] = True
         return [name for name, used in zip(self.names, seen.tolist()) if used]
 
+    def compact(self) -> "Coded":
+        """Without the unused names."""
+        code = {name: code for code, name in enumerate(self.used())}
+        return Coded([*code], self.map(lambda name: code.get(name, 0), self.codes.dtype))
+
     def map(self, function: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
         """`function` of every value, called once a name."""
         return look_up(np.array([function(name) for name in self.names], dtype), self.codes)
@@ -164,11 +170,16 @@ class Strings:
         """The first byte of each string; for an empty one, whatever follows it."""
         return np.frombuffer(self.data or b"\0", np.uint8).take(self.starts, mode="clip")
 
-    def equals(self, text: str) -> Bools:
+    def starts_with(self, text: str) -> Bools:
         wanted = text.encode()
-        equal: Bools = (self.initials() == wanted[0]) & (self.lengths == len(wanted))
-        if equal.any():
-            equal[equal] = self[equal].keys() == Strings.of([text]).keys()
+        found: Bools = self.initials() == wanted[0]
+        if len(candidates := np.flatnonzero(found)):
+            heads = Strings(self.data, self.starts[candidates], np.minimum(self.lengths[candidates], len(wanted)))
+            found[candidates] = heads.keys() == _key_of(text)
+        return found
+
+    def equals(self, text: str) -> Bools:
+        equal: Bools = self.starts_with(text) & (self.lengths == len(text.encode()))
         return equal
 
     def keys(self) -> Keys:
@@ -209,6 +220,11 @@ class Strings:
         keys[late] >>= (8 * (starts[late] - last)).astype(np.uint64)
         keys &= FIRST_BYTES.take(lengths, mode="clip")
         return keys
+
+
+@cache
+def _key_of(text: str) -> Keys:
+    return Strings.of([text]).keys()
 
 
 def join_columns(parts: Sequence[Mapping[str, Any]]) -> dict[str, Any]:

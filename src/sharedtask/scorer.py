@@ -14,6 +14,7 @@ from .options import spelt
 from .problems import Problem, Problems, SharedTaskError, counted, quoted, suggestion
 from .reading.alignment import line_up
 from .reading.cells import Sheet
+from .reading.layout import Layout
 from .reading.tagged import read_tagged, write_tagged
 from .system import Sentence
 from .text import Text
@@ -44,6 +45,8 @@ class Scorer(ABC):
     """The figure to rank by, if not the usual one."""
     labels: tuple[str, ...] = field(default=(), metadata=UNSIGNED)
     """The labels that the task declares."""
+    column: str = field(default="", metadata=UNSIGNED)
+    """Where the tags are, if not last: a column's number or header, a CoNLL-U field or MISC key, or a JSON key."""
 
     @abstractmethod
     def count(self, gold: Corpus, submission: Corpus) -> Counts:
@@ -69,7 +72,8 @@ class Scorer(ABC):
 
     def read(self, text: Text, problems: Problems) -> Corpus:
         """Parse a file. If it has no labels, add the problem `unlabelled` and return it without."""
-        return read_tagged(Sheet.of(text, problems), self.is_tag, problems)
+        sheet = Sheet.of(text, problems)
+        return read_tagged(sheet, Layout.of(sheet.sample, self.is_tag, self.column), self.is_tag, problems)
 
     def from_lists(self, tags: Sequence[Sequence[Any]], name: str) -> Corpus:
         """Labels that are already in memory."""

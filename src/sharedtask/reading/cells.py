@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from io import StringIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..columns import Ints, Selection, Strings, changes, index_type
 from ..limits import Limit
-from ..problems import Problem, Problems, refusal
+from ..problems import Problem, Problems
 from ..text import Text
 
 TAB, NEWLINE, SPACE = 9, 10, 32
@@ -115,19 +114,19 @@ def _first_lines(text: Text) -> list[str]:
 
 
 def _unquoted(text: Text, delimiter: str) -> Text:
-    lines, source = StringIO(), StringIO(text.data.decode())
-    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
-    done = 0
-    try:
-        for cells in reader:
-            if reader.line_num > done + 1:
-                raise csv.Error("a quotation mark is not closed")
-            lines.write("\t".join(cells) + "\t\n")
-            done += 1
-    except csv.Error as error:
-        fix = 'A cell that holds a quotation mark is written """".'
-        raise refusal("quoting", str(error), text.name, done + 1, fix) from None
-    return Text(text.name, lines.getvalue().encode(), text.encoding)
+    """Line by line, so that a quotation mark that is a token cannot swallow the lines after it."""
+
+    def cells(line: str) -> list[str]:
+        try:
+            return (
+                next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
+                if '"' in line
+                else line.split(delimiter)
+            )
+        except csv.Error:
+            return [re.sub(r'^"(.+)"$', r"\1", cell) for cell in line.split(delimiter)]
+
+    return Text(text.name, "".join("\t".join(cells(line)) + "\t\n" for line in text.lines()).encode(), text.encoding)
 
 
 Split = tuple[Ints, Ints, Ints, Ints, Ints]

@@ -18,12 +18,17 @@ CONLLU_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel
 MISC_KEYS = ("NER", "NE", "ner", "ne", "name", "Tag")
 """Where treebanks keep entity tags."""
 JSON_KEYS = ("predictions", "pred_tags", "ner_tags", "tags", "labels")
+BETWEEN_VALUES = re.compile(r"(?:[\s,\]]|\[(?=\s*[\[{])|(?:#|//|```).*)*+")
+"""White space, remarks, and the punctuation of an array of sentences."""
+MOST_JSON_ERRORS = 20
+"""Each takes a pass over the file to describe."""
 Record = tuple[int, list[str] | None, list[str] | None]
 """A sentence's line, words and tags."""
 
 
 def is_jsonl(text: Text) -> bool:
-    return re.match(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', text.data) is not None
+    start = rb'\s*(?:(?:#|//|```).*\s*)*+(?:\[\s*)?(?:\{\s*"[^"\n]*"\s*:|\[\s*"[^"\n]*"\s*[,\]])'
+    return re.match(start, text.data) is not None
 
 
 def is_conllu(text: Text) -> bool:
@@ -33,15 +38,14 @@ def is_conllu(text: Text) -> bool:
 
 
 def read_jsonl(text: Text, problems: Problems, key: str = "") -> Corpus:
-    """A JSON object on each line, with the lists `tokens` and `ner_tags`."""
+    """For each sentence an object with the lists `tokens` and `ner_tags`, or just the tags; on lines or in an array."""
     records: list[Record] = []
-    for number, line in _numbered(text):
-        if not line.strip():
-            continue
+    found = Problems()
+    for number, value in _json_values(text):
         try:
-            record = json.loads(line)
-            if not isinstance(record, dict):
-                raise ValueError("a line must be one JSON object")
+            if isinstance(value, Exception):
+                raise ValueError(f"invalid JSON ({getattr(value, 'msg', value)})")
+            record = value if isinstance(value, dict) else {"ner_tags": value}
             words = _strings(record, "tokens")
             tags = _strings(record, next((name for name in (key, *JSON_KEYS) if name in record), "ner_tags"))
             if words is None and tags is None:
@@ -50,11 +54,28 @@ def read_jsonl(text: Text, problems: Problems, key: str = "") -> Corpus:
                 raise ValueError(f"{len(words)} tokens have {len(tags)} tags")
             if words or tags:
                 records.append((number, words, tags))
-        except (ValueError, RecursionError) as error:
-            message = f"invalid JSON ({error.msg})" if isinstance(error, json.JSONDecodeError) else str(error)
+        except ValueError as error:
             fix = 'Write a sentence on each line: {"tokens": ["Ana"], "ner_tags": ["B-PER"]}.'
-            problems.add(Problem("json", "error", message, text.name, number, fix))
+            found.add(Problem("json", "error", str(error), text.name, number, fix))
+    found.check()
     return _corpus(text.name, records, "jsonl", problems, "Give each sentence its 'ner_tags'.")
+
+
+def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
+    """Each value with its line, or the error that was met there."""
+    source, decoder = text.data.decode(), json.JSONDecoder()
+    line, counted, end, errors = 1, 0, 0, 0
+    while (
+        (gap := BETWEEN_VALUES.match(source, end)) and (start := gap.end()) < len(source) and errors < MOST_JSON_ERRORS
+    ):
+        line, counted = line + source.count("\n", counted, start), start
+        try:
+            value, end = decoder.raw_decode(source, start)
+        except (ValueError, RecursionError) as error:
+            value, end, errors = error, source.find("\n", start) + 1 or len(source), errors + 1
+        if end - start > Limit.LINE.most:
+            raise Limit.LINE.exceeded(text.name, line)
+        yield line, value
 
 
 def _strings(record: dict[str, Any], key: str) -> list[str] | None:

@@ -1,9 +1,6 @@
 """Files with a token on each line and its tag in the last column."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,93 +10,21 @@ from ..corpus import Corpus
 from ..limits import Limit
 from ..problems import Problem, Problems, counted, quoted, refusal
 from .cells import Rows, Sheet
-
-DOCSTART = "-DOCSTART-"
-MOST_HEADINGS = 10
-WORD_NAMES = ("word", "words", "token", "tokens", "form", "palabra")
-TAG_NAMES = ("prediction", "predicted", "pred", "tag", "tags", "label", "ner", "ner_tag", "ner_tags", "etiqueta")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What the first rows say of the rest: how many are headings, and which columns hold what.
-
-    The columns are `word`, `pos`, `tag` and `gold`. In a `literal` file, `#` and `-DOCSTART-` are ordinary words.
-    """
-
-    headings: int
-    width: int
-    columns: Mapping[str, int]
-    literal: bool = False
-
-    @classmethod
-    def of(
-        cls, sample: Sequence[Sequence[str]], is_tag: Callable[[str], bool], tags: int = 1, column: str = ""
-    ) -> "Layout":
-        """`tags` is 2 if the gold tag stands before the other. `column` names the latter in a header row."""
-        rows = [row for row in sample if DOCSTART not in row and row[0] != "-X-"]
-        plain = [row for row in rows if not row[0].startswith("#")] or [row for row in rows if is_tag(row[-1])]
-        body = [row for row in plain if is_tag(row[-1])] or plain
-        width = Counter(map(len, body)).most_common(1)[0][0] if body else tags
-        names = (column.lower(), *TAG_NAMES)
-
-        def is_header(row: Sequence[str]) -> bool:
-            return len(row) == width and any(cell.lower() in names for cell in row)
-
-        def is_heading(row: Sequence[str]) -> bool:
-            return DOCSTART not in row and not any(
-                map(is_tag, row[-tags:] if len(row) != width else row[width > tags :])
-            )
-
-        top = [*takewhile(is_heading, sample[: MOST_HEADINGS + 1])]
-        header = next(([cell.lower() for cell in row] for row in top if is_header(row)), [])
-        tag = next((header.index(name) for name in names if name in header), width - 1)
-        labelled = _mostly(
-            is_tag(row[max(tag - width, -len(row))]) for row in [r for r in plain if r not in top] or plain
-        )
-        if not labelled:
-            top, tag, tags = [], width, 0
-
-        def is_index(index: int) -> bool:
-            return all(not row[index] or row[index].isdigit() for row in body if len(row) == width and row not in top)
-
-        others = [index for index in range(width) if not tag - tags < index <= tag]
-        word = next((header.index(name) for name in WORD_NAMES if name in header and labelled), None)
-        word = (
-            next((index for index in others if not is_index(index)), min(others, default=None))
-            if word is None
-            else word
-        )
-        columns = {} if word is None else {"word": word}
-        # A second column of tags must not reach a system in the guise of parts of speech.
-        if (
-            word is not None
-            and word + 1 in others
-            and not _mostly(is_tag(row[word + 1]) for row in body if len(row) == width)
-        ):
-            columns["pos"] = word + 1
-        columns |= {name: tag - width - back for back, name in enumerate(["tag", "gold"][:tags])}
-        return cls(len(top), width, columns)
-
-
-def _mostly(truths: Iterable[bool]) -> bool:
-    votes = Counter(truths)
-    return votes[True] > votes[False]
+from .layout import DOCSTART, Layout, mostly
 
 
 def read_tagged(
-    sheet: Sheet, is_tag: Callable[[str], bool], problems: Problems, layout: Layout | None = None, fix: str = ""
+    sheet: Sheet, layout: Layout, is_tag: Callable[[str], bool], problems: Problems, fix: str = ""
 ) -> Corpus:
     """Read a tag for each token. A file without tags has no labels, and `fix` says what to do about that."""
     name = sheet.text.name
-    layout = layout or Layout.of(sheet.sample, is_tag)
 
     def extract(rows: Rows) -> dict[str, Any]:
         cells = {key: rows.column(index) for key, index in layout.columns.items()}
         first = cells["word"] if layout.columns.get("word") == 0 else rows.column(0)
         never = np.zeros(len(rows), bool)
         marked = {
-            "hash": never if layout.literal else first.initials() == ord("#"),
+            "hash": never if layout.literal else may_be_remark(first),
             "docstart": never if layout.literal else cells.get("word", first).equals(DOCSTART),
             "boundary": first.equals("-X-"),
         }
@@ -119,9 +44,17 @@ def read_tagged(
     items = dict(tokens.items)
     check_widths(name, items["line"], items.pop("width"), layout.width, problems)
     labels: dict[str, Any] = {key: items.pop(key) for key in ("tag", "gold") if key in items}
+    if len(items["line"]) < len(skipped):
+        labels = {key: tags.compact() for key, tags in labels.items()}
     if not labels:
-        report_unlabelled(sheet, problems, fix or "End each line with the token's tag.")
+        report_unlabelled(sheet, is_tag, problems, fix or "End each line with the token's tag.")
     return Corpus(Ragged(tokens.offsets, items, tokens.heads), Ragged(tokens.offsets, labels) if labels else None)
+
+
+def may_be_remark(first_cells: Strings) -> Bools:
+    """A comment, or the fence around code that was pasted from a page."""
+    remark: Bools = (first_cells.initials() == ord("#")) | first_cells.starts_with("```")
+    return remark
 
 
 def coded_tags(cells: Strings, name: str) -> Coded:
@@ -183,7 +116,11 @@ def check_widths(name: str, line: Ints, width: Ints, usual: int, problems: Probl
     problems.add_first(found, len(odd))
 
 
-def report_unlabelled(sheet: Sheet, problems: Problems, fix: str) -> None:
+def report_unlabelled(sheet: Sheet, is_tag: Callable[[str], bool], problems: Problems, fix: str) -> None:
+    for index in range(min(map(len, sheet.sample), default=0), 1, -1):
+        if mostly(is_tag(row[index - 1]) for row in sheet.sample):
+            fix = f"If column {index} has the predictions, and not the gold, say so: --set column={index}."
+            break
     cell = sheet.sample[0][-1] if sheet.sample else ""
     line = sheet.text.data.count(b"\n", 0, max(sheet.text.data.find(cell.encode()), 0)) + 1
     message = f"the file has no labels: its last column holds {quoted(cell)} and the like"
