@@ -1,0 +1,66 @@
+"""Our own CRF, which takes the recipe that suits the kind of task."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sharedtask.problems import SharedTaskError, UsageError
+from sharedtask.system import Split
+
+from .brown import READY
+from .names import WORD_WIDTH
+from .recipes import RECIPES, Words
+from .representations import Sources
+
+ENCODER = "FacebookAI/xlm-roberta-base"
+AUTO = "auto"
+
+
+@dataclass
+class Crf:
+    """Our best CRF for each kind of task, with Brown clusters and an encoder's embeddings where they help."""
+
+    brown: tuple[str, ...] | None = (AUTO,)
+    vectors: tuple[str, ...] | None = (AUTO,)
+    pos: bool = True
+    iterations: int | None = None
+    seed: int = 1
+
+    def fit(self, train: Split, dev: Split | None) -> None:
+        self._kind = train.kind
+        recipe = RECIPES.get(train.kind, Words)
+        iterations = recipe.training.iterations if self.iterations is None else self.iterations
+        training = replace(recipe.training, iterations=iterations, seed=self.seed)
+        own = [train.language] if train.language in READY else []
+        # Names travel between languages, so every table has something to say about them.
+        foreign = [language for language in READY[::-1] if train.kind == "ner" and language not in own]
+        brown = self._chosen("brown", self.brown, own + foreign)
+        vectors = self._chosen("vectors", self.vectors, [ENCODER])
+        try:
+            sources = Sources.named(brown, vectors, WORD_WIDTH)
+        except SharedTaskError as error:
+            raise SharedTaskError(f"{error}\nTo do without it, at a cost, use crf:brown=none,vectors=none") from error
+        self._recipe = recipe(sources, self.pos and "pos" in recipe.uses and any(sentence.pos for sentence in train))
+        self._recipe.fit(train, training)
+
+    def predict(self, unlabelled: Split) -> list[list[str]]:
+        return self._recipe.predict(unlabelled)
+
+    def save(self, folder: Path) -> None:
+        (folder / "recipe.json").write_text(json.dumps({"kind": self._kind, "pos": self._recipe.tagged}), "utf-8")
+        self._recipe.sources.save(folder)
+        self._recipe.save(folder)
+
+    def load(self, folder: Path) -> None:
+        saved = json.loads((folder / "recipe.json").read_bytes())
+        self._kind = saved["kind"]
+        self._recipe = RECIPES.get(self._kind, Words)(Sources.load(folder), saved["pos"])
+        self._recipe.load(folder)
+
+    def _chosen(self, option: str, named: tuple[str, ...] | None, defaults: list[str]) -> list[str]:
+        """The sources that an option names, with the defaults in place of `auto`."""
+        if option in RECIPES.get(self._kind, Words).uses:
+            return [source for name in named or () for source in (defaults if name == AUTO else [name])]
+        if set(named or ()) - {AUTO}:
+            raise UsageError(f"crf has no use for `{option}` in a task of kind {self._kind}")
+        return []
