@@ -10,11 +10,17 @@ from sharedtask.system import Sentence, Split
 from .features import lowered, ngrams, per_sentence, pos, words
 from .tagger import Item, Tagger, Training
 
-CUES = frozenset(["sin", "no", "nunca", "ni", "tampoco", "nada", "ni_siquiera", "nadie", "ninguno", "no_sólo", "jamás", "falto"])
+CUES = {"sin", "no", "nunca", "ni", "tampoco", "nada", "ni_siquiera", "nadie", "ninguno", "no_sólo", "jamás", "falto"}
 # The appendix's list with the changes of section 3.2.4: without tan and tanto, and with the last four.
-MULTIWORD_CUES = frozenset(
-    ["0", "a_excepción_de", "a_falta_de", "a_no_ser_que", "aún_ni", "aún_no", "bajo_ningún_concepto", "brillan_por_su_ausencia", "brilló_por_su_ausencia", "casi_nada", "casi_nunca", "cero", "cualquier_cosa_menos", "cuanto_menos", "en_mi_vida", "ni_idea", "ni_por_asomo", "ni_tampoco", "no_precisamente", "nula", "nunca_mas", "sin_apenas", "sin_siquiera", "ya_no", "en_ningún_sentido", "en_toda_su_vida", "excepto", "falta_de", "falto_de", "faltos_de", "hasta_que_no", "jamas", "mucho_menos", "nada_de_nada", "nada_más", "nada_mas", "ni_a_la_de_tres", "ni_de_coña", "ni_de_lejos", "ningún_tipo_de", "ni_siquiera", "ni_tan_siquiera", "no_siempre", "nunca_más", "para_absolutamente_nada", "si_no", "todavía_no", "a_no_ser", "en_absoluto", "en_ningún_momento", "sin_necesidad_de"]
-)
+MULTIWORD_LIST = """
+    0 a_excepción_de a_falta_de a_no_ser_que aún_ni aún_no bajo_ningún_concepto brillan_por_su_ausencia
+    brilló_por_su_ausencia casi_nada casi_nunca cero cualquier_cosa_menos cuanto_menos en_mi_vida ni_idea
+    ni_por_asomo ni_tampoco no_precisamente nula nunca_mas sin_apenas sin_siquiera ya_no en_ningún_sentido
+    en_toda_su_vida excepto falta_de falto_de faltos_de hasta_que_no jamas mucho_menos nada_de_nada nada_más
+    nada_mas ni_a_la_de_tres ni_de_coña ni_de_lejos ningún_tipo_de ni_siquiera ni_tan_siquiera no_siempre nunca_más
+    para_absolutamente_nada si_no todavía_no a_no_ser en_absoluto en_ningún_momento sin_necesidad_de
+"""
+MULTIWORD_CUES = set(MULTIWORD_LIST.split())
 LONGEST_CUE = max(cue.count("_") + 1 for cue in MULTIWORD_CUES)
 
 
@@ -45,8 +51,8 @@ def ruled(lower: Sequence[str]) -> dict[int, str]:
         return [at for at in range(after + 1, min(after + 1 + within, len(lower))) if lower[at] in forms]
 
     for no in where("no"):
-        if list(lower[:no][-2:]) == [",", "¿"] or list(lower[:no][-1:]) == [","]:
-            impose({no: "O"} if where("?", after=no, within=1) else {})
+        if " ".join(lower[: no + 2]).endswith((", no ?", ", ¿ no ?")):
+            impose({no: "O"})
         for nada in where("nada_más", "nada", after=no, within=6):
             if lower[nada] == "nada_más" or where("más", after=nada, within=1):
                 impose({no: "O", nada: "O"})

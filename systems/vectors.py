@@ -93,6 +93,10 @@ def locate(source: str) -> Path:
 
 
 def _download(name: str) -> Path:
+    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name) or Path(name).suffix in (".vec", ".bin", ".txt", ".gz", ".bz2"):
+        raise SharedTaskError(
+            f"no word vectors at {quoted(name)}: name a file, a spaCy model, or an encoder as owner/model"
+        )
     require("vectors", "huggingface_hub")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
@@ -104,8 +108,8 @@ def _download(name: str) -> Path:
         ]
     except Exception as error:  # The hub's errors and its HTTP client's share no other base.
         raise SharedTaskError(
-            f"no word vectors at {quoted(name)}: it is not a file, a folder or an installed spaCy model, "
-            f"and the Hugging Face hub did not supply it ({type(error).__name__})"
+            f"no word vectors at {quoted(name)}: there is no such file, "
+            f"and the Hugging Face hub did not supply an encoder of that name ({type(error).__name__})"
         ) from error
     return Path(files[-1]).parent
 
