@@ -12,7 +12,7 @@ from sharedtask.system import Split
 from . import representations
 from .collocations import find_collocations, partners_of, read_collocations
 from .counting import count_bigrams
-from .features import affixes, around, each, lowered, ngrams, pos, shape, shapes, window, words
+from .features import affixes, around, bags, each, ngrams, pos, shape, shapes, window, words
 from .representations import Sources
 from .tagger import Algorithm, Tagger, Training
 
@@ -47,7 +47,7 @@ def spelling(word: str) -> list[str]:
 
 @dataclass
 class Copara:
-    """Copara's CRF: spelling features in a window of two words, plus any word representations."""
+    """Copara's CRF: the spelling of each word and its neighbours, plus any word representations."""
 
     brown: tuple[str, ...] = ()
     vectors: str | None = None
@@ -57,16 +57,17 @@ class Copara:
     similarity: float = 0.5
     collocations: str | None = None
     pos: bool = True
-    algorithm: Algorithm = "pa"
-    iterations: int = 15
+    bag: int = 4
+    algorithm: Algorithm = "l2sgd"
+    iterations: int = 20
     l2: float = 1.0
     seed: int = 1
 
     def __post_init__(self) -> None:
         if bool(self.vectors) != bool(self.binarise or self.clusters or self.prototypes):
             raise UsageError("copara: `vectors` goes with at least one of `binarise`, `clusters` and `prototypes`")
-        if self.prototypes < 0 or min(self.clusters, default=1) < 1:
-            raise UsageError("copara: `clusters` and `prototypes` must be positive")
+        if min(self.prototypes, self.bag) < 0 or min(self.clusters, default=1) < 1:
+            raise UsageError("copara: `clusters`, `prototypes` and `bag` must be positive")
         self._training = Training(self.algorithm, self.iterations, self.seed, self.l2)
 
     def fit(self, train: Split, dev: Split | None) -> None:
@@ -113,7 +114,7 @@ class Copara:
         features = [
             window("spelling", each(spelling), WINDOW),
             ngrams("words", words, 2, PAIRS),
-            ngrams("lower", lowered, 2, PAIRS),
+            bags(self.bag),
             ngrams("shapes", shapes, 1, WINDOW),
             ngrams("shapes", shapes, 2, PAIRS),
         ]

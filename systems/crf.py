@@ -32,8 +32,8 @@ class Crf:
         iterations = recipe.training.iterations if self.iterations is None else self.iterations
         training = replace(recipe.training, iterations=iterations, seed=self.seed)
         own = [train.language] if train.language in READY else []
-        # Names travel between languages, so every table has something to say about them.
-        foreign = [language for language in READY[::-1] if train.kind == "ner" and language not in own]
+        # Names travel between languages, so the English table has something to say about them in any.
+        foreign = ["en"] if train.kind == "ner" and train.language != "en" else []
         brown = self._chosen("brown", self.brown, own + foreign)
         vectors = self._chosen("vectors", self.vectors, [ENCODER])
         try:

@@ -91,6 +91,16 @@ def ngrams(name: str, column: Column, length: int, starts: Iterable[int]) -> Fea
     return features
 
 
+def bags(reach: int) -> FeatureSet:
+    """The words within reach on the left, and those on the right, in no order."""
+    return per_sentence(
+        lambda sentence: [
+            {"left": [*sentence.words[max(0, at - reach) : at]], "right": [*sentence.words[at + 1 : at + 1 + reach]]}
+            for at in range(len(sentence.words))
+        ]
+    )
+
+
 def per_sentence(items: Callable[[Sentence], list[Item]]) -> FeatureSet:
     return lambda sentences: map(items, sentences)
 

@@ -14,7 +14,7 @@ from .representations import unit
 from .tagger import FeatureSet, Item
 from .vectors import Vectors
 
-WORD_WIDTH = 256
+WORD_WIDTH = 128
 CONTEXT_WIDTH = 64
 CONTEXT_WORDS = 3
 LENGTH = 6

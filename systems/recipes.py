@@ -64,7 +64,7 @@ class Words:
 class Entities(Words):
     """Adds what is known of whole names, of their other mentions, and of their vectors."""
 
-    training = Training("pa", 15)
+    training = Training("l2sgd", 30, l2=3.0)
     uses = ("brown", "vectors")
 
     def features(self) -> list[FeatureSet]:
