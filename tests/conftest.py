@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,9 @@ ROOT = Path(__file__).parent.parent
 REAL_TASKS = ("conll2002-es", "conll2002-nl", "ancora-ner", "ancora-ellipsis", "neges", "sem2012")
 COMMANDS = {"sharedtask": cli.main, "sharedtask-conlleval": conlleval.main, "sharedtask-cd-sco": cd_sco.main}
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 
@@ -108,3 +111,19 @@ def demo_runs(tmp_path_factory):
         runs[task] = {path.parent.parent.name.partition("-")[0]: path for path in out.glob("*/submission/*")}
         runs[task]["gold"] = load_task(task).files("test")[0]
     return runs
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()

@@ -21,7 +21,9 @@ KNOWN = [
 def test_known_scores_by_both_doors(task, submission, gold, known, shared, corpora, sharedtask):
     submission, gold = shared / "submissions" / submission, gold and shared / gold
     printed = sharedtask("score", task, submission, *(["--gold", gold] if gold else []), "--format", "json")
-    assert json.loads(printed.out)["score"] == api.score(task, submission, gold).score == pytest.approx(known, abs=0.005)
+    assert (
+        json.loads(printed.out)["score"] == api.score(task, submission, gold).score == pytest.approx(known, abs=0.005)
+    )
 
 
 def test_neges_winner_under_both_rules(shared, corpora):
@@ -32,7 +34,11 @@ def test_neges_winner_under_both_rules(shared, corpora):
 
 
 def test_altered_words_are_counted(shared):
-    [warning] = [p for p in api.score("ner", shared / "submissions/wnut17/mic-cis.txt", shared / WNUT).problems if p.severity == "warning"]
+    [warning] = [
+        p
+        for p in api.score("ner", shared / "submissions/wnut17/mic-cis.txt", shared / WNUT).problems
+        if p.severity == "warning"
+    ]
     assert warning.message.startswith("1,283 words")
 
 
@@ -43,11 +49,17 @@ def test_a_dev_run_is_refused_on_test(shared, corpora):
 
 def test_drop_ins_reproduce_the_official_reports(shared, command):
     sample = (shared / "submissions/conll/conll2000-sample.txt").read_bytes()
-    assert command("sharedtask-conlleval", stdin=sample).out == (shared / "reference/conll2000-sample-report.txt").read_text()
+    assert (
+        command("sharedtask-conlleval", stdin=sample).out
+        == (shared / "reference/conll2000-sample-report.txt").read_text()
+    )
     reports = sorted((shared / "reference/neges-test-upc-reports").iterdir())
     assert len(reports) == 8
     for report in reports:
-        gold, system = (shared / folder / f"{report.stem}.txt" for folder in ("reference/neges-test-gold", "submissions/neges-test-upc"))
+        gold, system = (
+            shared / folder / f"{report.stem}.txt"
+            for folder in ("reference/neges-test-gold", "submissions/neges-test-upc")
+        )
         assert command("sharedtask-cd-sco", "-g", gold, "-s", system, "--neges").out == report.read_text()
 
 

@@ -1,7 +1,8 @@
 """The two layouts of an ellipsis file: columns of words and tags, and a line of tags for each sentence."""
 
+from collections import Counter
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,9 @@ def spelling(tag: str) -> str:
 def read(text: Text, problems: Problems, column: str) -> Corpus:
     sheet = Sheet.of(text, problems)
     top = [*takewhile(lambda row: 2 * sum(map(is_tag, row)) <= len(row), sheet.sample[:MOST_HEADINGS])]
-    cells = [cell for row in sheet.sample[len(top) :] if not row[0].startswith(REMARK) for cell in row]
+    cells = Counter(chain.from_iterable(row for row in sheet.sample[len(top) :] if not row[0].startswith(REMARK)))
     has_words = any(len(row) == 2 and is_tag(row[1]) and not row[0].startswith(REMARK) for row in top)
-    if has_words or sum(map(is_tag, cells)) <= 0.9 * len(cells):
+    if has_words or sum(number for cell, number in cells.items() if is_tag(cell)) <= 0.9 * cells.total():
         layout = Layout.of(sheet.sample, is_tag, column)
         # Parts of speech would give away which verbs are finite.
         columns = {name: index for name, index in layout.columns.items() if name != "pos"}
@@ -53,7 +54,6 @@ def _read_lines(sheet: Sheet, headings: int, problems: Problems) -> Corpus:
 
     table = gather(sheet, extract)
     line, width, comment = table["line"], table["width"], table["comment"]
-    comment[:headings] = False
     skipped = skip_remarks(name, line, headings, comment, problems)
     # Line numbers, from 1. Empty lines among the headings are not sentences.
     lengths = np.zeros(line[-1] + data.count(b"\n", len(data.rstrip(b"\n\t "))) + 1, np.int32)[

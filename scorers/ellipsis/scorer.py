@@ -96,7 +96,7 @@ class EllipsisScorer(Scorer):
 
     def _edits(self, o: Outcome) -> Ints:
         """The edit distance in each sentence. An undecided verb agrees with whatever its partner says."""
-        from Levenshtein import distance
+        from rapidfuzz.distance.Levenshtein import distance  # What `Levenshtein` wraps, at half the cost a call.
 
         ours, theirs = (side.written.items["letter"].copy() for side in (o.gold, o.system))
         undecided = np.flatnonzero((o.wanted == UNDECIDED) & (o.partner != UNPAIRED))

@@ -39,7 +39,6 @@ def read(text: Text, problems: Problems) -> Corpus:
     cell_line, column, cell_text, mark = (table.pop(name) for name in ("cell_line", "column", "text", "mark"))
     comment = table.pop("comment")
     headings = min(headings, MOST_HEADINGS)
-    comment[:headings] = False
     skipped = skip_remarks(text.name, table["line"], headings, comment, problems)
     rows = into_sentences(text.name, table, skipped, np.zeros(len(skipped), bool))
     items, firsts = dict(rows.items), rows.offsets[:-1]

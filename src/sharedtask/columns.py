@@ -192,15 +192,15 @@ class Strings:
         return np.concatenate(found)
 
     def coded(self) -> Coded:
-        keys = self.keys()
-        ordered = np.sort(keys)
-        distinct = ordered[changes(ordered)]
-        codes = distinct.searchsorted(keys)
-        examples = np.empty(len(distinct), np.intp)
-        examples[codes] = np.arange(len(keys))
-        return Coded(self[examples].tolist(), codes.astype(_code_type(len(distinct))))
+        alike = _last_alike(self.keys())
+        examples = np.flatnonzero(alike == np.arange(len(alike)))
+        code = np.empty(len(alike), _code_type(len(examples)))
+        code[examples] = np.arange(len(examples))
+        return Coded(self[examples].tolist(), code.take(alike))
 
     def _keys(self) -> Keys:
+        if self.lengths.max(initial=0) <= 1:
+            return (self.initials() * (self.lengths > 0)).astype(np.uint64)
         keys = self._eight_bytes(self.starts, self.lengths)
         long = np.flatnonzero(self.lengths > 8)
         if len(long):
@@ -220,6 +220,18 @@ class Strings:
         keys[late] >>= (8 * (starts[late] - last)).astype(np.uint64)
         keys &= FIRST_BYTES.take(lengths, mode="clip")
         return keys
+
+
+def _last_alike(keys: Keys, multiplier: int = 0x9E3779B97F4A7C15) -> Ints:
+    """For each key, the index of the last that equals it. A hash table does this several times faster than sorting."""
+    bits = len(keys).bit_length() + 1
+    slots = (keys * np.uint64(multiplier) >> np.uint64(64 - bits)).view(np.int64)
+    table = np.empty(2**bits, np.intp)
+    table[slots] = np.arange(len(keys))
+    alike = table.take(slots)
+    if len(ousted := np.flatnonzero(keys.take(alike) != keys)):
+        alike[ousted] = ousted[_last_alike(keys[ousted], (multiplier * multiplier + 2) % 2**64)]
+    return alike
 
 
 @cache

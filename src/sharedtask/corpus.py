@@ -107,7 +107,7 @@ class Corpus:
         if "line" not in self.tokens.items or start == end:
             return self.files.at(sentence), int(self.tokens.heads["line"][sentence])
         token = min(start + position, end - 1)
-        return self.files.at(sentence), int(self.tokens.items["line"][token]) + (start + position >= end)
+        return self.files.at(sentence), int(self.tokens.items["line"][token] + (start + position >= end))
 
     def place_of_label(self, label: int) -> tuple[str, int]:
         sentence = int(self.labelled.offsets.searchsorted(label, side="right")) - 1

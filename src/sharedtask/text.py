@@ -1,14 +1,18 @@
 """Bytes to text."""
 
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 from charset_normalizer import from_bytes
 
 from .problems import refusal
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 """A file is in the first of these that can read it."""
+FIRST_COMBINING_BYTE = 0xCC
+BLOCK_BYTES = 2**18
 
 
 @dataclass(frozen=True)
@@ -21,25 +25,46 @@ class Text:
 
     @classmethod
     def of(cls, raw: bytes, name: str) -> "Text":
-        # No threshold: to a detector of prose, columns of tags look like noise.
-        matches = from_bytes(raw, cp_isolation=[*ENCODINGS], threshold=float("inf"), preemptive_behaviour=False)
+        # The least sample and no threshold: to a judge of prose, columns of tags look like noise.
+        matches = from_bytes(raw, 1, 1, float("inf"), cp_isolation=[*ENCODINGS], preemptive_behaviour=False)
         try:
             match = min(matches, key=lambda match: [*ENCODINGS].index(match.encoding))
-            text = unicodedata.normalize("NFC", str(match))
+            data = raw if match.encoding == "utf_8" else str(match).encode()
         except ValueError:
-            text = "\0"
-        if "\0" in text:
+            data = b"\0"
+        if b"\0" in data:
             raise refusal("binary", "this is not a text file", name, fix="Save it as plain text in UTF-8.")
-        data = raw if match.encoding == "utf_8" and text is str(match) else text.encode()
-        if "\ufeff" in text:  # Files joined with cat have a mark at the start of each.
-            data = data.replace("\ufeff".encode(), b"")
-        data = data.removeprefix("\ufeff".encode())
+        encoding = match.encoding
+        del matches, match  # They hold the whole text once more.
+        if np.frombuffer(data, np.uint8).max(initial=0) >= FIRST_COMBINING_BYTE:
+            data = _composed(data)
         if b"\r" in data:
             data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        return cls(name, data, match.encoding)
+        return cls(name, data, encoding)
 
     def lines(self) -> list[str]:
         return self.data.decode().removesuffix("\n").split("\n")
+
+
+def line_blocks(data: bytes) -> Iterator[tuple[int, int]]:
+    """The start and end of runs of whole lines, small enough for the processor's cache; one run at least."""
+    start = 0
+    while (end := data.find(b"\n", start + BLOCK_BYTES) + 1) and end < len(data):
+        yield start, end
+        start = end
+    yield start, len(data)
+
+
+def _composed(data: bytes) -> bytes:
+    """In NFC and without byte-order marks, of which files that were joined have one each."""
+
+    def compose(block: bytes) -> bytes:
+        text = block.decode()
+        composed = unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+        return block if composed is text else composed.encode()
+
+    unchanged = all(compose(block := data[start:end]) is block for start, end in line_blocks(data))
+    return data if unchanged else b"".join(compose(data[start:end]) for start, end in line_blocks(data))
 
 
 def decode(raw: bytes, name: str) -> str:

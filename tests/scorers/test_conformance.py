@@ -10,7 +10,10 @@ CASES = Path(__file__).parent.parent / "conformance"
 
 
 def cases(folder):
-    return [pytest.param(CASES / folder / c["case"], c, id=c["case"]) for c in json.loads((CASES / folder / "cases.json").read_text())]
+    return [
+        pytest.param(CASES / folder / c["case"], c, id=c["case"])
+        for c in json.loads((CASES / folder / "cases.json").read_text())
+    ]
 
 
 def assert_refused(finished):
@@ -30,7 +33,9 @@ def test_conlleval(folder, case, command):
 
 @pytest.mark.parametrize(("folder", "case"), cases("cd-sco"))
 def test_cd_sco(folder, case, command):
-    finished = command("sharedtask-cd-sco", "-g", folder / "gold.txt", "-s", folder / "system.txt", *case["args"].split())
+    finished = command(
+        "sharedtask-cd-sco", "-g", folder / "gold.txt", "-s", folder / "system.txt", *case["args"].split()
+    )
     if case["verdict"] == "refuse":
         return assert_refused(finished)
     assert (finished.status, finished.out) == (0, (folder / "expected.txt").read_text())

@@ -28,12 +28,17 @@ def without_marks(tags):
     verbs = [at for at, tag in enumerate(plain) if tag in "vwy"]
     for gap in [len(tags[:at].replace("0", "")) for at, tag in enumerate(tags) if tag == "0" and verbs]:
         after = next((at for at in range(gap, len(plain)) if plain[at] not in "pr"), None)
-        plain[after if after in verbs else min(verbs, key=lambda at: (at - gap + 1 if at >= gap else gap - at, -at))] = "w"
+        plain[
+            after if after in verbs else min(verbs, key=lambda at: (at - gap + 1 if at >= gap else gap - at, -at))
+        ] = "w"
     return plain
 
 
 def naive(gold, system):
-    ours, theirs = ([(Fraction(at, max(len(tags) - 1, 1)), tag) for at, tag in enumerate(tags) if tag in "vwy"] for tags in (gold, system))
+    ours, theirs = (
+        [(Fraction(at, max(len(tags) - 1, 1)), tag) for at, tag in enumerate(tags) if tag in "vwy"]
+        for tags in (gold, system)
+    )
     if len(ours) == len(theirs):
         return Counter(f"{one[1]}>{other[1]}" for one, other in zip(ours, theirs))
     counts = Counter()
@@ -47,8 +52,13 @@ def naive(gold, system):
 @pytest.mark.parametrize("tags", ["vwynn", "v0prn"])
 @given(data=st.data())
 def test_pairing_equals_a_naive_scorer(tags, data):
-    pairs = [*data.draw(st.lists(st.tuples(st.text(tags, min_size=1, max_size=9), st.text(tags, max_size=9)), max_size=5)), ("nv", "nv")]
-    counts = sharedtask.score("ellipsis", lines(*(pair[1] for pair in pairs)), lines(*(pair[0] for pair in pairs))).counts
+    pairs = [
+        *data.draw(st.lists(st.tuples(st.text(tags, min_size=1, max_size=9), st.text(tags, max_size=9)), max_size=5)),
+        ("nv", "nv"),
+    ]
+    counts = sharedtask.score(
+        "ellipsis", lines(*(pair[1] for pair in pairs)), lines(*(pair[0] for pair in pairs))
+    ).counts
     ours = Counter({name: summed(count, None).item() for name, count in counts.items() if ">" in name})
     assert +ours == sum((naive(*map(without_marks, pair)) for pair in pairs), Counter())
 
@@ -79,7 +89,9 @@ def test_only_complete_submissions_have_ter():
     assert found["f1_omitted"] == 100 and "ter" not in found and "exact_match" not in found
 
 
-@pytest.mark.parametrize(("system", "options"), [(lines("0vn0vnv"), {}), (columns("0vn0vnv"), {}), (lines("wnwnv"), {"target": "binary"})])
+@pytest.mark.parametrize(
+    ("system", "options"), [(lines("0vn0vnv"), {}), (columns("0vn0vnv"), {}), (lines("wnwnv"), {"target": "binary"})]
+)
 def test_other_targets_get_only_the_binary_figures(system, options):
     result = sharedtask.score("ellipsis", system, columns("wnynv"), options=options)
     assert (result.metric, result.score) == ("f1_binary", 100) and "f1_omitted" not in result.metrics

@@ -20,7 +20,9 @@ def part(**size):
 
 
 GROUPS = st.lists(st.tuples(part(min_size=1), part(), part()), max_size=3)
-SENTENCES = st.lists(st.tuples(GROUPS, GROUPS) | GROUPS.map(lambda groups: (groups, groups[::-1])), min_size=1, max_size=4)
+SENTENCES = st.lists(
+    st.tuples(GROUPS, GROUPS) | GROUPS.map(lambda groups: (groups, groups[::-1])), min_size=1, max_size=4
+)
 
 
 def file_of(sentences, filler="_"):
@@ -40,7 +42,9 @@ def metrics_of(pairs, **options):
 
 def naive_official(gold, system):
     def tidy(cue, scope, event):
-        scope = {at: re.sub(r"^(\w+)\..*", r"\1", text) for at, text in scope.items() if re.search(r"\w", TOKENS[at][1])}
+        scope = {
+            at: re.sub(r"^(\w+)\..*", r"\1", text) for at, text in scope.items() if re.search(r"\w", TOKENS[at][1])
+        }
         return cue, scope, event
 
     def paired(role):
@@ -63,9 +67,13 @@ def naive_official(gold, system):
             elif eligible and other[1]:
                 n[f"{row}_fp"] += 1
         ours, theirs = group[1].items(), other[1].items()
-        n.update(scope_token_tp=len(ours & theirs), scope_token_fn=len(ours - theirs), scope_token_fp=len(theirs - ours))
+        n.update(
+            scope_token_tp=len(ours & theirs), scope_token_fn=len(ours - theirs), scope_token_fp=len(theirs - ours)
+        )
     for group in left:
-        n.update(cue_fp=1, full_fp=1, scope_fp=bool(group[1]), scope_no_cue_fp=bool(group[1]), scope_token_fp=len(group[1]))
+        n.update(
+            cue_fp=1, full_fp=1, scope_fp=bool(group[1]), scope_no_cue_fp=bool(group[1]), scope_token_fp=len(group[1])
+        )
     pairs, left = paired(2)
     for group, index in pairs:
         if index is not None and group[2] == system[index][2]:

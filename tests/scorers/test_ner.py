@@ -14,7 +14,9 @@ from sharedtask.counts import summed
 from sharedtask.scorers.ner import Ner
 
 SCHEMES = ["iob1", "iob2", "ioe1", "ioe2", "iobes", "bilou", "bmes"]
-ANY_TAG = st.sampled_from(["O", "O", "O", *(f"{prefix}-{kind}" for prefix in "BIELMSU" for kind in ("PER", "a-long-type"))])
+ANY_TAG = st.sampled_from(
+    ["O", "O", "O", *(f"{prefix}-{kind}" for prefix in "BIELMSU" for kind in ("PER", "a-long-type"))]
+)
 
 
 def pairs_of(tag):
@@ -56,7 +58,12 @@ def naive_chunks(sentences):
         ("O O B-DATE", "B-DATE I-DATE I-DATE", {}, {"f1": 0}),
         ("B-PER I-PER O", "b-per I-Per o", {}, {"f1": 100, "accuracy": 100}),
         *(
-            ("B-PER I-PER B-LOC", "B-PER I-PER I-PER", {"match": match}, {"gold": 2, "found": 1, "precision": precision})
+            (
+                "B-PER I-PER B-LOC",
+                "B-PER I-PER I-PER",
+                {"match": match},
+                {"gold": 2, "found": 1, "precision": precision},
+            )
             for match, precision in [("strict", 0), ("exact", 0), ("partial", 50), ("type", 100)]
         ),
         ("B-PER O", "B-LOC O", {"match": "exact"}, {"f1": 100}),
@@ -68,7 +75,9 @@ def test_faults_of_other_scorers(gold, predicted, options, expected):
     assert {name: round(metrics[name], 2) for name in expected} == expected
 
 
-@pytest.mark.parametrize(("tags", "fix"), [("NOUN VERB VERB", "raw=true"), ("ORGANIZATION O", "raw=true"), ("B_PER O", "'B-PER'")])
+@pytest.mark.parametrize(
+    ("tags", "fix"), [("NOUN VERB VERB", "raw=true"), ("ORGANIZATION O", "raw=true"), ("B_PER O", "'B-PER'")]
+)
 def test_labels_without_a_prefix_are_refused_with_the_fix(tags, fix):
     with pytest.raises(Refused, match=fix):
         score(tags, tags)
@@ -102,7 +111,11 @@ def test_partial_modes_equal_a_maximum_matching(pair, match):
 
     def credit(one, other):
         overlap = one[0] == other[0] and one[1] <= other[2] and other[1] <= one[2]
-        return {"exact": one[:3] == other[:3], "partial": (overlap + (one[:3] == other[:3])) / 2, "type": overlap and one[3] == other[3]}[match]
+        return {
+            "exact": one[:3] == other[:3],
+            "partial": (overlap + (one[:3] == other[:3])) / 2,
+            "type": overlap and one[3] == other[3],
+        }[match]
 
     gold, found = map(naive_chunks, pair)
     credits = np.array([[credit(one, other) for other in found] for one in gold], float).reshape(len(gold), len(found))
@@ -141,7 +154,7 @@ def test_agrees_with_seqeval_and_seqscore(pair):
     metrics = sharedtask.score("ner", found, gold).metrics
     for average, name in ("micro", "f1"), ("macro", "macro_f1"), ("weighted", "weighted_f1"):
         assert metrics[name] == pytest.approx(100 * seqeval.f1_score(gold, found, average=average, zero_division=0))
-    assert metrics["f1"] == pytest.approx(100 * score_label_sequences(found, gold, "BIO", repair=None)[0].total_score.f1)
+    assert metrics["f1"] == pytest.approx(100 * score_label_sequences(found, gold, "BIO", repair=None)[0].f1)
 
 
 @pytest.mark.parametrize(("scheme", "prefixes"), [("IOB2", "BI"), ("IOBES", "BIES"), ("BILOU", "BILU")])
@@ -163,8 +176,15 @@ def test_conversion_keeps_the_score(suffix, scheme, demo_runs, command, tmp_path
 
 
 def test_conllu_tags_in_a_named_key_or_column(write):
-    rows = [("1-2", "del", "_", "_"), ("1", "de", "O", "_"), ("2", "el", "O", "SpaceAfter=No"), ("3", "Perú", "B-LOC", "Ent=B-LOC|A=b")]
-    file = write("run.conllu", "# text = del Perú\n" + "".join(f"{n}\t{w}\t_\t_\t{x}\t_\t_\t_\t_\t{m}\n" for n, w, x, m in rows))
+    rows = [
+        ("1-2", "del", "_", "_"),
+        ("1", "de", "O", "_"),
+        ("2", "el", "O", "SpaceAfter=No"),
+        ("3", "Perú", "B-LOC", "Ent=B-LOC|A=b"),
+    ]
+    file = write(
+        "run.conllu", "# text = del Perú\n" + "".join(f"{n}\t{w}\t_\t_\t{x}\t_\t_\t_\t_\t{m}\n" for n, w, x, m in rows)
+    )
     for column in "Ent", "xpos":
         assert sharedtask.score("ner", file, [["O", "O", "B-LOC"]], options={"column": column}).score == 100
     with pytest.raises(Refused, match="column=NAME"):

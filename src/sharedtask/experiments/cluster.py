@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from ..extras import require
@@ -90,7 +91,7 @@ def _execute(job: Job, data: Files, files: Files, absolute: list[str], cwd: Path
 
         spec = Spec(moved(job.spec.system), {name: moved(value) for name, value in job.spec.options.items()})
         threads = int(os.environ.get("OMP_NUM_THREADS", 1))  # As the worker was allotted; Dask's default is 1.
-        execute_apart(Job(replace(job.task, folder=task), job.split, spec, job.seed), run, threads, here)
+        execute_apart(Job(replace(job.task, folder=task), job.split, spec, job.seed), run, threads, Event(), here)
         shutil.rmtree(run / WORK, ignore_errors=True)
         return {
             path: text.replace(str(mirror).encode(), b"") if path == RECORD else text

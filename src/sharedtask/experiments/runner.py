@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from statistics import fmean
+from threading import Event
 from typing import TypeAlias
 
 from ..entrants import Entrant
@@ -122,14 +123,15 @@ class Runner:
             yield from execute_on_cluster(jobs, self.out, self.scheduler)
         elif min(self.processes, len(jobs)) > 1 and all(isinstance(job.spec.system, str) for job in jobs):
             threads = max(1, cores() // min(self.processes, len(jobs)))
-            pool = ThreadPoolExecutor(self.processes)
+            pool, stop = ThreadPoolExecutor(self.processes), Event()
             try:
-                futures = {pool.submit(execute_apart, job, job.folder(self.out), threads): job for job in jobs}
+                futures = {pool.submit(execute_apart, job, job.folder(self.out), threads, stop): job for job in jobs}
                 for future in as_completed(futures):
                     future.result()
                     yield futures[future]
             finally:
-                pool.shutdown(wait=False, cancel_futures=True)
+                stop.set()
+                pool.shutdown(cancel_futures=True)
         else:
             for job in jobs:
                 job.execute(job.folder(self.out))

@@ -1,8 +1,6 @@
 """Naming a system with its options, and finding its class."""
 
-import importlib.util
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,9 +8,9 @@ from typing import Any
 
 from .. import plugins
 from ..options import parameters, parse_options, spelt, typed
-from ..problems import SharedTaskError, UsageError, quoted, unknown
+from ..problems import SharedTaskError, UsageError, quoted
 from ..system import System
-from .sources import imported_files
+from .scripts import class_in
 
 IN_A_FILE = re.compile(r"(?P<file>[^=]+?\.py):(?P<name>\w+)")
 SPEC = re.compile(r"(?P<system>[^=]+?\.py:\w+|[^:]*)(:(?P<options>.*))?", re.DOTALL)
@@ -53,7 +51,7 @@ class Spec:
             cls = self.system
         else:
             cls = (
-                _class_in(self.file, self.family.rpartition(":")[2])
+                class_in(self.file, self.family.rpartition(":")[2])
                 if self.file
                 else plugins.load("system", self.system)
             )
@@ -107,37 +105,3 @@ def baselines_for(scorer: str) -> list[Spec]:
         except SharedTaskError:
             continue
     return found
-
-
-_imported: dict[Path, tuple[list[bytes], Any]] = {}
-
-
-def _class_in(file: Path, name: str) -> Any:
-    """Import a user's file, again if it or a module beside it has changed."""
-    if not file.is_file():
-        raise UsageError(f"there is no file {quoted(str(file))}")
-    file = file.resolve()
-    files = [path for path in imported_files(file) if path.suffix == ".py"]
-    code = [path.read_bytes() for path in files]
-    if file not in _imported or _imported[file][0] != code:
-        for key, loaded in [*sys.modules.items()]:
-            if key != "__main__" and getattr(loaded, "__dict__", {}).get("__file__") in [*map(str, files)]:
-                del sys.modules[key]
-        spec = importlib.util.spec_from_file_location(f"_system_{len(_imported)}_{file.stem}", file)
-        assert spec is not None
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        sys.path.insert(0, str(file.parent))
-        # Bytecode is judged fresh by the second and the size, and so could outlive a quick edit.
-        for path in files:
-            Path(importlib.util.cache_from_source(str(path))).unlink(missing_ok=True)
-        try:
-            exec(compile(file.read_bytes(), file, "exec"), vars(module))
-        except Exception as error:
-            raise SharedTaskError(f"{file} cannot be imported: {type(error).__name__}: {error}") from error
-        _imported[file] = code, module
-    module = _imported[file][1]
-    if not hasattr(module, name):
-        raise unknown(
-            f"class in {file.name} named", name, [key for key, value in vars(module).items() if hasattr(value, "fit")]
-        )
-    return getattr(module, name)

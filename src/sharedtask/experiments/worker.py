@@ -11,6 +11,7 @@ from pathlib import Path
 from .jobs import Job
 from .records import FAILURE, LOG, RECORD
 
+POLL_SECONDS = 0.02
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
 
 
@@ -18,7 +19,8 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def execute_apart(job: Job, folder: Path, threads: int, cwd: Path | None = None) -> None:
+def execute_apart(job: Job, folder: Path, threads: int, stop: threading.Event, cwd: Path | None = None) -> None:
+    """The process is interrupted when its standard input closes: once `stop` is set, or if this one dies."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / FAILURE).unlink(missing_ok=True)
     environment = os.environ | dict.fromkeys(THREAD_VARIABLES, str(threads))
@@ -30,7 +32,9 @@ def execute_apart(job: Job, folder: Path, threads: int, cwd: Path | None = None)
         assert process.stdin is not None
         pickle.dump((Job(job.task, job.split, job.spec, job.seed), folder.resolve()), process.stdin)
         process.stdin.flush()
-        status = process.wait()
+        while process.poll() is None and not stop.wait(POLL_SECONDS):
+            pass
+    status = process.returncode
     if not (folder / RECORD).exists() and not (folder / FAILURE).exists():
         cause = f"was killed by {signal.Signals(-status).name}" if status < 0 else f"ended with status {status}"
         (folder / FAILURE).write_text(f"its process {cause}", "utf-8")
@@ -43,7 +47,7 @@ def main() -> None:
 
     def stop_with_parent() -> None:
         os.read(parent, 1)
-        signal.raise_signal(signal.SIGINT)
+        os.kill(os.getpid(), signal.SIGINT)
 
     threading.Thread(target=stop_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -68,21 +68,27 @@ def _compare_words(given: Strings, wanted: Strings, tokens: Ragged, sentences: i
     respelt = [*map(_is_respelt, given[altered[examples]].tolist(), wanted[altered[examples]].tolist())]
     replaced = altered[~np.array(respelt)[pair]]
     touched, misses = np.unique(tokens.sentence_of(replaced), return_counts=True)
+    lengths = tokens.lengths[touched]
+    foreign = touched[2 * misses >= lengths]
     if len(replaced) > max(1, MOST_ALTERED * len(wanted)):
-        return altered, np.append(touched[2 * misses > tokens.lengths[touched]], touched)[:1]
+        return altered, np.append(foreign, touched)[:1]
+
+    # Sentences that have changed places, however alike they are.
+    changed = np.unique(tokens.sentence_of(altered))
+    ours, theirs = _sentence_keys(given, tokens, changed), _sentence_keys(wanted, tokens, changed)
+    stray = changed[np.isin(ours, theirs) & np.isin(theirs, ours)].tolist()
+    if sentences < len(tokens) or len(given) != len(wanted):  # The drift may have begun before a length showed it.
+        stray += foreign[foreign == np.arange(sentences - len(foreign), sentences)].tolist()
 
     from Levenshtein import distance
 
-    lengths = tokens.lengths[touched]
-    for sentence, miss, length in zip(touched[misses > 1].tolist(), misses[misses > 1], lengths[misses > 1]):
+    for sentence, miss, length in zip(*(column[misses > 1].tolist() for column in (touched, misses, lengths))):
         span = slice(*tokens.offsets[sentence : sentence + 2])
         is_shifted = distance(given[span].keys().tolist(), wanted[span].keys().tolist(), score_cutoff=miss) < miss
         if is_shifted or (length > 3 and miss > 0.75 * length):
-            return altered, np.array([sentence])
-    # A short sentence may be altered beyond recognition, but not into another of the test set.
-    suspects = touched[2 * misses > lengths]
-    moved = np.isin(_sentence_keys(given, tokens, suspects), _sentence_keys(wanted, tokens, suspects))
-    return altered, suspects[moved]
+            stray.append(sentence)
+            break
+    return altered, np.array(sorted(stray), np.intp)
 
 
 def _is_respelt(given: str, wanted: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +13,11 @@ from numpy.typing import NDArray
 from ..columns import Ints, Selection, Strings, changes, index_type
 from ..limits import Limit
 from ..problems import Problem, Problems
-from ..text import Text
+from ..text import BLOCK_BYTES, Text, line_blocks
 
 TAB, NEWLINE, SPACE = 9, 10, 32
-BLOCK_BYTES = 2**18
-SAMPLE_BYTES, SAMPLE_LINES = 2**16, 200
+SAMPLE_BYTES, SAMPLE_LINES = 2**15, 100
+CELL = re.compile(r"[^\0- ]+")
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 
 
@@ -73,7 +74,8 @@ class Sheet:
             # A spreadsheet quotes a quotation mark; a file that has a bare one has not been through a spreadsheet.
             quoted = quoted or (b'""""' in text.data and not re.search(rb'(?m)(^|\t)"(\t|$)', text.data))
             if not quoted:
-                return cls(text, tabs=not spaced)
+                # Where `paste` has added a column to a file of spaces, both separate, and the rows come out even.
+                return cls(text, tabs=not (spaced and len({len(line.split()) for line in lines if "\t" in line}) <= 1))
         elif delimiter is None or not (quoted or most(rf"\w.*{re.escape(delimiter)}|{re.escape(delimiter)}.*\w")):
             return cls(text, tabs=False)
         problems.add(Problem("spreadsheet", "note", f"read as {DELIMITERS[delimiter]}-separated values", text.name))
@@ -82,16 +84,17 @@ class Sheet:
     @cached_property
     def sample(self) -> list[list[str]]:
         """The cells of the first rows."""
-        split = [re.split("\t" if self.tabs and "\t" in line else r"[\0- ]+", line) for line in _first_lines(self.text)]
-        rows = [[cell.strip(" ") for cell in cells if cell or self.tabs] for cells in split]
-        return [row[: max(i for i, cell in enumerate(row) if cell) + 1] for row in rows if any(row)]
+        rows = (
+            line.rstrip("\t ").split("\t") if self.tabs and "\t" in line else CELL.findall(line)
+            for line in _first_lines(self.text)
+        )
+        return [[cell.strip(" ") for cell in row] for row in rows if any(row)]
 
     def __iter__(self) -> Iterator[Rows]:
         """The rows of each block; one block at least."""
         data, longest = self.text.data, Limit.LINE.most
-        start, line = 0, 1
-        while True:
-            end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
+        line = 1
+        for start, end in line_blocks(data):
             block = np.frombuffer(data, np.uint8, min(end - start, BLOCK_BYTES + longest + 2), start)
             if not len(block) or block[-1] != NEWLINE:
                 block = np.append(block, np.uint8(NEWLINE))
@@ -102,15 +105,14 @@ class Sheet:
             yield Rows(
                 data, start, starts, ends, first[filled], (stop - first)[filled], (filled + line).astype(np.int32)
             )
-            start, line = end, line + len(first)
-            if start == len(data):
-                return
+            line += len(first)
 
 
 def _first_lines(text: Text) -> list[str]:
-    lines = text.data.lstrip()[:SAMPLE_BYTES] if text.data[:64].isspace() else text.data[:SAMPLE_BYTES]
-    whole = lines.decode(errors="ignore").split("\n", 2 * SAMPLE_LINES)
-    return [line for line in whole[: 2 * SAMPLE_LINES] if line.strip()][:SAMPLE_LINES]
+    start = len(text.data) if (filled := re.search(rb"[^\0- ]", text.data)) is None else filled.start()
+    start = max(text.data.rfind(b"\n", 0, start) + 1, start - 100)
+    lines = text.data[start : start + SAMPLE_BYTES].decode(errors="ignore").split("\n")
+    return [*islice((line for line in lines if line.strip("\t ")), SAMPLE_LINES)]
 
 
 def _unquoted(text: Text, delimiter: str) -> Text:

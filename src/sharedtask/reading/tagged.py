@@ -37,7 +37,6 @@ def read_tagged(
         comment[hashed] = ~table["tag"][hashed].map(is_tag) | (width[hashed] > layout.width)
     else:
         comment[hashed] = width[hashed] != layout.width
-    comment[: layout.headings] = False
     skipped = skip_remarks(name, table["line"], layout.headings, comment, problems)
     docstart = table.pop("docstart") & ~skipped
     tokens = into_sentences(name, table, skipped, docstart | table.pop("boundary"), docstart)
@@ -72,8 +71,8 @@ def gather(sheet: Sheet, extract: Callable[[Rows], dict[str, Any]]) -> dict[str,
 
 def skip_remarks(name: str, line: Ints, headings: int, comment: Bools, problems: Problems) -> Bools:
     """Report the headings and comments, and mark them all."""
-    if headings:
-        problems.add(Problem("heading", "note", f"skipped {counted(headings, 'heading line')}", name, int(line[0])))
+    if titles := int(np.count_nonzero(~comment[:headings])):
+        problems.add(Problem("heading", "note", f"skipped {counted(titles, 'heading line')}", name, int(line[0])))
     if comments := int(np.count_nonzero(comment)):
         problems.add(
             Problem("comment", "note", f"skipped {counted(comments, 'comment')}", name, int(line[comment.argmax()]))

@@ -1,0 +1,195 @@
+import json
+import resource
+import sqlite3
+import subprocess
+import zipfile
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+import sharedtask as api
+from sharedtask.campaign.campaign import Closed, OverQuota, Stale
+from sharedtask.campaign.rules import moment
+from sharedtask.campaign.teams import add_team
+from sharedtask.reading.archives import File
+
+
+def file(path):
+    return File(path.name, path.read_bytes())
+
+
+def test_a_whole_campaign_from_the_command_line(sharedtask, runs, tmp_path, write):
+    task, demo = tmp_path / "task", api.load_task("demo-ner")
+    train = write(
+        "train.txt", demo.files("train")[0].read_text("utf-8") + "\n" + runs["gold"].read_text("utf-8").split("\n\n")[1]
+    )
+    made = sharedtask("init", task, "--scorer", "ner", "--train", train, "--test", runs["gold"])
+    assert made.status == 0 and "1 test sentence of 40 also in train" in made.err
+    assert sharedtask("init", task, "--scorer", "ner", "--test", runs["gold"]).status == 1
+    token = sharedtask("team", "add", task, "Ñandú").out.strip()
+    sharedtask("team", "add", task, "Eva")
+    sharedtask("team", "add", task, "lookup", "--baseline")
+    assert not any(token.encode() in path.read_bytes() for path in task.rglob("*") if path.is_file())
+
+    assert "Did you mean 'Ñandú'?" in sharedtask("submit", task, runs["hmm"], "--team", "Ñandu").err
+    assert sharedtask("submit", task, write("bad.txt", "Ana O"), "--team", "Eva").status == 1
+    for team, run in ("Ñandú", runs["gold"]), ("eva", runs["hmm"].parent), ("lookup", runs["dictionary"]):
+        receipt = json.loads(sharedtask("submit", task, run, "--team", team, "-f", "json").out)
+        assert receipt["score"] == api.score("demo-ner", run).score
+
+    def standing(folder=task):
+        return [
+            (row["name"], row["baseline"])
+            for row in json.loads(sharedtask("leaderboard", folder, "-f", "json").out)["rows"]
+        ]
+
+    assert standing() == [("Ñandú", False), ("Eva", False), ("lookup", True)]
+
+    (task / "gold/test/test.txt").write_bytes(runs["hmm"].read_bytes())
+    stale = sharedtask("leaderboard", task)
+    assert (stale.status, stale.out) == (1, "") and "sharedtask rescore" in stale.err
+    assert sharedtask("team", "list", task).out.count("stale") == 3
+    moved = json.loads(sharedtask("rescore", task, "-f", "json").out)
+    assert len(moved["scores"]) == 3 and [(m["team"], m["before"], m["after"]) for m in moved["ranks"]] == [
+        ("Eva", 2, 1),
+        ("Ñandú", 1, 2),
+    ]
+    assert standing()[0] == ("Eva", False)
+
+    assert sharedtask("export", task, "archive", tmp_path / "all.zip").status == 0
+    zipfile.ZipFile(tmp_path / "all.zip").extractall(archive := tmp_path / "archive")
+    assert standing(archive) == standing()
+    assert (archive / "submissions/open/Ñandú/1-test.txt").read_bytes() == runs["gold"].read_bytes()
+    assert {"leaderboard.tex", "leaderboard.html", "official.tex", "scores.pdf"} <= {
+        path.name for path in archive.glob("tables/*/*")
+    }
+
+
+def test_init_refuses_bad_gold_and_leaves_nothing(sharedtask, write, tmp_path):
+    finished = sharedtask(
+        "init", tmp_path / "task", "--scorer", "ner", "--test", write("gold.txt", "a O\nb O\nc B_PER\n")
+    )
+    assert finished.status == 1 and "line 3" in finished.err and not (tmp_path / "task").exists()
+
+
+def test_quotas_by_day_and_in_total_ignore_invalid_runs(organiser, runs):
+    organiser.set_phases({"per_day": 2, "total": 3})
+    campaign, tomorrow = organiser.campaign, datetime.now(UTC) + timedelta(days=1)
+    with pytest.raises(api.Refused):
+        campaign.submit("Ana", File("bad", b"Ana O"))
+    for _ in range(2):
+        campaign.submit("Ana", file(runs["hmm"]))
+    with pytest.raises(OverQuota, match="2 runs a day"):
+        campaign.submit("Ana", file(runs["hmm"]))
+    campaign.submit("Ana", file(runs["hmm"]), received=tomorrow)
+    with pytest.raises(OverQuota, match="3 runs in eval"):
+        campaign.submit("Ana", file(runs["hmm"]), received=tomorrow)
+    assert campaign.submit("Eva", file(runs["hmm"])).valid
+
+
+def test_deadlines_bind_teams_and_not_baselines(organiser, runs):
+    organiser.set_phases({"deadline": -1}, {"name": "later", "start": 1})
+    add_team(organiser.campaign.store, "base", baseline=True)
+    with pytest.raises(Closed, match="later starts"):
+        organiser.campaign.submit("Ana", file(runs["hmm"]))
+    assert (
+        organiser.campaign.submit("Ana", file(runs["hmm"]), received=datetime.now(UTC) - timedelta(days=2)).phase
+        == "eval"
+    )
+    assert organiser.campaign.submit("base", file(runs["hmm"]), "later").phase == "later"
+
+
+@pytest.mark.parametrize(
+    ("phase", "score", "metrics"),
+    [
+        ({}, True, True),
+        ({"deadline": 1}, False, False),
+        ({"deadline": 1, "feedback": "score"}, True, False),
+        ({"deadline": 1, "feedback": "full"}, True, True),
+        ({"feedback": "valid"}, False, False),
+    ],
+)
+def test_feedback(phase, score, metrics, organiser, runs):
+    organiser.set_phases(phase)
+    for receipt in organiser.campaign.submit("Ana", file(runs["hmm"])), *organiser.campaign.history("Ana"):
+        assert (receipt.score is not None, bool(receipt.metrics)) == (score, metrics)
+
+
+def test_results_appear_at_the_deadline_unless_held_back(organiser, runs):
+    organiser.set_phases({"deadline": 1})
+    organiser.campaign.submit("Ana", file(runs["gold"]))
+    for phase, score in ({"deadline": -1}, 100), ({"deadline": -1, "reveal": 1}, None):
+        organiser.set_phases(phase)
+        assert organiser.campaign.history("Ana")[0].score == score
+
+
+@pytest.mark.parametrize(("counts", "system"), [("last", "dictionary"), ("best", "gold"), ("chosen", "hmm")])
+def test_which_run_counts(counts, system, organiser, runs, sharedtask):
+    organiser.set_phases({"counts": counts})
+    ids = [organiser.campaign.submit("Ana", file(runs[name])).id for name in ("hmm", "gold", "dictionary")]
+    assert sharedtask("choose", organiser.folder, ids[1], "--team", "Eva").status == 1
+    assert (sharedtask("choose", organiser.folder, ids[0], "--team", "Ana").status == 0) == (counts == "chosen")
+    assert organiser.campaign.leaderboard(trials=10).rows[0].score == api.score("demo-ner", runs[system]).score
+
+
+def test_a_new_score_is_not_ranked_with_stale_ones(organiser, runs):
+    organiser.campaign.submit("Ana", file(runs["hmm"]))
+    (organiser.folder / "task.toml").write_text(organiser.keys + "[options]\nstrict = true\n", "utf-8")
+    organiser.campaign.submit("Eva", file(runs["hmm"]))
+    with pytest.raises(Stale):
+        organiser.campaign.leaderboard()
+    assert organiser.campaign.history("Ana")[0].score is None
+
+
+@pytest.mark.parametrize(
+    ("text", "utc"),
+    [
+        ("2027-05-01 23:59 AoE", "2027-05-02T11:59:59"),
+        ("2027-05-01 AoE", "2027-05-02T11:59:59"),
+        ("2027-07-01 12:00 Europe/Madrid", "2027-07-01T10:00:00"),
+        ("2027-07-01T12:00:00-03:30", "2027-07-01T15:30:00"),
+        ("2027-07-01 12:00 UTC+2", "2027-07-01T10:00:00"),
+    ],
+)
+def test_deadlines_in_any_zone(text, utc):
+    assert moment(text, "deadline", is_end=True).isoformat() == f"{utc}+00:00"
+
+
+@pytest.mark.parametrize(
+    ("phases", "message"),
+    [
+        ([{"deadline": "2027-05-01 23:59"}], "needs a time zone"),
+        ([{"deadline": "2027-05-01 23:59 Mars/Olympus"}], "write it as in"),
+        ([{"dead_line": "x"}], "Did you mean 'deadline'"),
+        ([{"split": "tset"}], "no split 'tset'"),
+        ([{}, {"name": "next"}], "needs a deadline"),
+        ([{"total": 0}], "at least 1"),
+    ],
+)
+def test_bad_rules_are_named(phases, message, organiser):
+    organiser.set_phases(*phases)
+    with pytest.raises(api.SharedTaskError, match=message):
+        assert organiser.campaign
+
+
+@pytest.mark.parametrize("room", [1_000, 10_000, 33_000])
+def test_a_full_disk_loses_nothing_that_was_acknowledged(room, organiser, runs):
+    organiser.campaign.submit("Ana", file(runs["hmm"]))
+    finished = subprocess.run(
+        ["sharedtask", "submit", organiser.folder, "-", "--team", "Eva"],
+        input=runs["gold"].read_bytes() + b"\n" * 40_000,
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert (finished.returncode, finished.stdout) == (1, b"") and b"nothing was changed" in finished.stderr
+    assert [row.name for row in organiser.campaign.leaderboard(trials=10).rows] == ["Ana"]
+    assert organiser.campaign.submit("Eva", file(runs["gold"])).valid
+
+
+def test_a_store_from_a_newer_release_is_left_alone(organiser):
+    connection = sqlite3.connect(organiser.folder / "store/campaign.sqlite")
+    assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+    connection.execute("PRAGMA user_version = 99")
+    connection.close()
+    with pytest.raises(api.SharedTaskError, match="newer sharedtask"):
+        assert organiser.campaign

@@ -1,0 +1,96 @@
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import zipfile
+from datetime import datetime
+
+import pytest
+import yaml
+
+import sharedtask as api
+
+TASKS = ["demo-ner", "demo-negation", "demo-ellipsis"]
+
+
+@pytest.fixture
+def export(sharedtask, tmp_path):
+    def export(folder, kind):
+        finished = sharedtask("export", folder, kind, tmp_path / f"{kind}.zip")
+        assert finished.status == 0, finished.err
+        zipfile.ZipFile(tmp_path / f"{kind}.zip").extractall(tmp_path / kind)
+        return tmp_path / kind
+
+    return export
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_the_kit_validates_and_cannot_score(task, make_organiser, export, demo_runs):
+    kit = export(make_organiser(task).folder, "kit")
+    assert api.validate(kit, kit / "sample/test") and api.validate(kit, demo_runs[task]["hmm"])
+    assert not api.validate(kit, kit / "test") and not api.validate(kit, kit / "dev")
+    assert api.score(task, kit / "sample/test").score == 0 and api.score(kit, kit / "dev", split="dev").score == 100
+    assert api.load_task(kit).split("test", labelled=False) == api.load_task(task).split("test", labelled=False)
+    with pytest.raises(api.Refused, match="no labels"):
+        api.score(kit, demo_runs[task]["hmm"])
+
+
+def test_a_split_that_a_phase_scores_loses_its_labels(organiser, export):
+    organiser.set_phases({"split": "dev"})
+    kit = export(organiser.folder, "kit")
+    assert "B-" in (kit / "train/train.txt").read_text("utf-8")
+    assert not any("B-" in (kit / name).read_text("utf-8") for name in ("dev/dev.txt", "test/test.txt"))
+
+
+def test_a_second_column_of_tags_stays_out_of_the_kit(sharedtask, export, write, tmp_path):
+    sharedtask(
+        "init", tmp_path / "task", "--scorer", "ner", "--test", write("test.txt", "Ana B-HUMAN B-PER\nvino O O\n")
+    )
+    assert (export(tmp_path / "task", "kit") / "test/test.txt").read_text() == "Ana\nvino\n\n"
+
+
+@pytest.fixture(scope="session")
+def codabench_python():
+    if not (python := os.environ.get("CODABENCH_PYTHON")):
+        pytest.skip("CODABENCH_PYTHON does not name a Python 3.12 that has NumPy 1.26 and nothing else")
+    check = "import sys, numpy; print(sys.version[:4], numpy.__version__[:4])"
+    assert subprocess.check_output([python, "-I", "-c", check], text=True) == "3.12 1.26\n"
+    return python
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_the_bundle_scores_as_we_do(task, codabench_python, make_organiser, export, demo_runs, tmp_path):
+    organiser = make_organiser(task)
+    organiser.set_phases(
+        {"name": "practice", "split": "dev", "deadline": "2030-05-01 AoE", "feedback": "full"},
+        {"deadline": "2030-06-01 AoE", "total": 3},
+    )
+    bundle = export(organiser.folder, "codabench")
+    competition = yaml.safe_load((bundle / "competition.yaml").read_text("utf-8"))
+    practice, evaluation = competition["phases"]
+    assert competition["version"] == 2 and competition["docker_image"].endswith(":py312")
+    assert all(
+        (bundle / name).stat().st_size
+        for name in (competition["image"], competition["terms"], competition["pages"][0]["file"])
+    )
+    assert (practice["end"], evaluation["start"]) == ("2030-05-02 11:59:59", "2030-05-02 12:00:00")
+    assert datetime.fromisoformat(practice["start"]) < datetime.fromisoformat(practice["end"])
+    assert (practice["hide_output"], evaluation["hide_output"], evaluation["max_submissions"]) == (False, True, 3)
+    assert not any(name.startswith("test/") for name in zipfile.ZipFile(bundle / practice["starting_kit"]).namelist())
+
+    described = competition["tasks"][evaluation["tasks"][0]]
+    program, inputs, output = bundle / described["scoring_program"], tmp_path / "input", tmp_path / "output"
+    shutil.copytree(bundle / described["reference_data"], inputs / "ref")
+    shutil.copytree(demo_runs[task]["hmm"].parent, inputs / "res/my run")
+    output.mkdir()
+    command = yaml.safe_load((program / "metadata.yaml").read_text())["command"]
+    _, *arguments = shlex.split(command.replace("$input", str(inputs)).replace("$output", str(output)))
+    subprocess.run([codabench_python, *arguments], cwd=program, env={}, check=True)
+    scores, columns = json.loads((output / "scores.json").read_text()), competition["leaderboards"][0]["columns"]
+    assert [*scores] == [column["key"] for column in columns]
+    assert scores[columns[0]["key"]] == pytest.approx(api.score(task, demo_runs[task]["hmm"]).score, abs=1e-10)
+
+    next((inputs / "res/my run").iterdir()).write_text("nonsense\n")
+    failed = subprocess.run([codabench_python, *arguments], cwd=program, env={}, capture_output=True, text=True)
+    assert failed.returncode == 1 and failed.stderr.startswith("error: ")

@@ -1,0 +1,216 @@
+import io
+import json
+import re
+import shutil
+import sqlite3
+import threading
+import time
+import zipfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
+import sharedtask as api
+from sharedtask.campaign.teams import add_team, revoke_token
+
+
+def test_a_whole_campaign_in_a_browser(organiser, runs, serve, page, write):
+    organiser.set_phases({"deadline": 1, "counts": "chosen", "total": 2})
+    name = "<b>Ñandú</b>"
+    token = add_team(organiser.campaign.store, name)
+    server = serve(organiser.folder)
+
+    def sign_in(token):
+        page.get_by_label("Token").fill(token)
+        page.get_by_role("button", name="Sign in").click()
+
+    def submit(path):
+        page.get_by_label("Submission").set_input_files(path)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Submit").click()
+        return page.inner_text("main")
+
+    page.goto(server.address)
+    sign_in("wrong")
+    assert "not valid" in page.get_by_role("status").inner_text()
+    sign_in(token)
+    assert name in page.inner_text("nav:has(form)") and token not in page.url + page.content()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Data", exact=True).click()
+    assert "task.toml" in zipfile.ZipFile(download.value.path()).namelist()
+
+    lines = runs["gold"].read_text("utf-8").splitlines()
+    assert re.search(r"bad.txt\s+3\s+a token is missing", submit(write("bad.txt", "\n".join(lines[:2] + lines[3:]))))
+    assert "was received" in submit(runs["gold"]) and "100.00" not in page.content()
+    submit(runs["hmm"])
+    assert "quota" in submit(runs["hmm"])
+    page.get_by_label("The run that counts").select_option("1")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Choose").click()
+    page.get_by_role("link", name="Leaderboard").click()
+    assert "blind" in page.get_by_role("status").inner_text()
+
+    organiser.set_phases({"deadline": -1, "counts": "chosen"})
+    page.reload()
+    assert page.locator("tbody td").all_inner_texts()[:3] == ["1", name, "100.00"]
+    revoke_token(organiser.campaign.store, name)
+    page.goto(server.address)
+    assert page.get_by_label("Token").is_visible() and token not in server.log.read_text()
+
+
+def test_limits_on_uploads(organiser, runs, serve):
+    server = serve(organiser.folder, "--max-upload", "0.1", "--rate", "3")
+    with httpx.Client(base_url=server.address, headers=organiser.signed("Ana")) as client:
+
+        def post(**request):
+            return client.post("/api/submissions", **request).status_code
+
+        assert post(content=b"x", headers={"Authorization": "Bearer no"}) == 401
+        assert post(content=b"x", headers={"Sec-Fetch-Site": "cross-site"}) == 403
+        assert post(content=iter([b"a O\n" * 30_000])) == 413
+        assert [post(content=runs["hmm"].read_bytes()), post(files={"file": b"Ana O"}), post(content=b"x")] == [
+            201,
+            422,
+            429,
+        ]
+        assert post(content=b"a" * 200_000, headers=organiser.signed("Eva")) == 413
+        assert client.get(f"/{organiser.tokens['Ana']}?token={organiser.tokens['Ana']}").status_code == 404
+    assert organiser.tokens["Ana"] not in server.log.read_text() and "Traceback" not in server.log.read_text()
+
+
+def test_scoring_does_not_block_other_requests(organiser, runs, serve):
+    server, lock = serve(organiser.folder), sqlite3.connect(organiser.folder / "store/campaign.sqlite")
+    lock.execute("BEGIN IMMEDIATE")  # Holds a submission at its last step.
+    with (
+        ThreadPoolExecutor() as pool,
+        httpx.Client(base_url=server.address, headers=organiser.signed("Ana"), timeout=30) as client,
+    ):
+        held = pool.submit(client.post, "/api/submissions", content=runs["hmm"].read_bytes())
+        assert all(client.get(path).status_code == 200 for path in ["/", "/api/submissions", "/api/leaderboard"] * 5)
+        assert not held.done()
+        lock.close()
+        assert held.result().status_code == 201
+
+
+def everything_obtainable(organiser, address, probes):
+    """Every reply to Eva and to a stranger, with archives unpacked."""
+    replies = []
+    for headers in {}, organiser.signed("Eva"), organiser.signed("Eva") | {"Accept": "text/html"}:
+        with httpx.Client(base_url=address, headers=headers, timeout=30) as client:
+            for probe in probes:
+                replies += [client.post(path, files={"file": probe}) for path in ("/submit", "/api/submissions")]
+            replies += [client.post("/api/submissions/1/choose"), client.post("/choose", data={"run": "1"})]
+            pages = [
+                "/",
+                "/leaderboard",
+                "/leaderboard?phase=eval",
+                "/api/task",
+                "/api/leaderboard",
+                "/api/submissions",
+                "/kit.zip",
+            ]
+            replies += map(
+                client.get,
+                [*pages, "/docs", "/openapi.json", "/task.toml", "/gold/test/test.txt", "/store/campaign.sqlite"],
+            )
+    texts = []
+    for reply in replies:
+        if reply.content.startswith(b"PK"):
+            kit = zipfile.ZipFile(io.BytesIO(reply.content))
+            texts += [kit.read(name).decode() for name in kit.namelist()]
+        else:
+            texts.append(reply.text)
+    return texts
+
+
+def test_nothing_obtainable_depends_on_test_labels_or_on_other_teams(organiser, runs, serve, sharedtask, tmp_path):
+    """Two campaigns differ only in their test labels and in a rival's run. A participant must not be able to tell."""
+
+    organiser.set_phases({"deadline": 1, "counts": "best"})
+    twin = shutil.copytree(organiser.folder, tmp_path / "twin/task")
+    (twin / "gold/test/test.txt").write_bytes(runs["dictionary"].read_bytes())
+    gold = runs["gold"].read_bytes()
+    probes = [
+        gold,
+        runs["dictionary"].read_bytes(),
+        gold.replace(b"B-", b"I-"),
+        gold.lower(),
+        gold[:-200],
+        gold.replace(b"PER", b"X"),
+    ]
+    seen = []
+    for folder, rival in (organiser.folder, "gold"), (twin, "hmm"):
+        assert sharedtask("submit", folder, runs[rival], "--team", "Ana").status == 0
+        sharedtask("export", folder, "kit", folder.parent / "kit.zip")
+        texts = everything_obtainable(organiser, serve(folder).address, probes)
+        seen.append(
+            [(folder.parent / "kit.zip").read_bytes(), *(re.sub(r"\d\d:\d\d:\d\d UTC", "", text) for text in texts)]
+        )
+    assert seen[0] == seen[1] and sum("was received" in text for text in seen[0][1:]) >= 4
+    labelled = [sentence for sentence in gold.decode().split("\n\n") if "B-" in sentence]
+    assert not any(secret in text for text in seen[0][1:] for secret in [*labelled, "100.0", "Ana</td>"])
+
+
+def test_an_open_leaderboard_shows_no_labels_or_files(organiser, runs, serve, sharedtask, write):
+    organiser.set_phases({"feedback": "score"})
+    sharedtask("submit", organiser.folder, write("secret-name.txt", runs["hmm"].read_bytes()), "--team", "Ana")
+    text = "\n".join(everything_obtainable(organiser, serve(organiser.folder).address, []))
+    score = api.score("demo-ner", runs["hmm"])
+    assert f"{score.score:.2f}" in text
+    assert not any(
+        secret in text
+        for secret in ["secret-name", "<mark", str(score.metrics["recall"]), str(score.labels["PER"]["f1"])]
+    )
+
+
+def test_a_fault_in_the_gold_is_told_to_the_log_alone(organiser, runs, serve):
+    server = serve(organiser.folder)
+    (organiser.folder / "gold/test/test.txt").write_text("a O\nb O\nc B_SECRET\n")
+    reply = httpx.post(
+        f"{server.address}/api/submissions", content=runs["hmm"].read_bytes(), headers=organiser.signed("Ana")
+    )
+    assert reply.status_code == 503 and "SECRET" not in reply.text and "SECRET" in server.log.read_text()
+
+
+def test_500_submissions_across_a_kill_lose_nothing_and_break_no_quota(organiser, runs, serve):
+    quota = 40
+    organiser.set_phases({"total": quota})
+    tokens = {f"team {n}": add_team(organiser.campaign.store, f"team {n}") for n in range(10)}
+    server, replies, midway = serve(organiser.folder, "--rate", "1000"), [], threading.Event()
+
+    def client(number):
+        team = f"team {number % 10}"
+        with httpx.Client(
+            base_url=server.address, headers={"Authorization": f"Bearer {tokens[team]}"}, timeout=60, verify=False
+        ) as http:
+            for attempt in range(25):
+                data = runs["hmm"].read_bytes() + b"\n" * (25 * number + attempt)
+                for _ in range(300):
+                    try:
+                        replies.append((team, data, http.post("/api/submissions", content=data)))
+                        break
+                    except httpx.TransportError:
+                        time.sleep(0.1)
+                if len(replies) >= 200:
+                    midway.set()
+
+    with ThreadPoolExecutor(20) as pool:
+        clients = pool.map(client, range(20))
+        assert midway.wait(120)
+        server.kill()
+        server.wait()
+        assert len(replies) < 400
+        serve(organiser.folder, "--rate", "1000", port=server.port)
+        list(clients)
+
+    store = organiser.campaign.store
+    with store.transaction() as records:
+        stored = {run.id: run for run in records.runs()}
+        assert records.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+    assert len(replies) == 500 and {reply.status_code for _, _, reply in replies} == {201, 429}
+    assert Counter(run.team for run in stored.values()) == dict.fromkeys(tokens, quota)
+    for team, data, reply in replies:
+        if reply.status_code == 201:
+            run = stored.pop(json.loads(reply.text)["id"])
+            assert (run.team, store.file(run).data) == (team, data)
