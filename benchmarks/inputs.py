@@ -17,7 +17,9 @@ DISTINCT_TOKENS = 250_000
 def sentences(tokens: int, seed: int = 0) -> Iterator[list[str]]:
     """Words with a Zipfian spread, in sentences of 3 to 45."""
     rng = random.Random(seed)
-    vocabulary = sorted({"".join(rng.choices(SYLLABLES, k=rng.randint(1, 5))) for _ in range(40_000)}, key=lambda w: (len(w), w))
+    vocabulary = sorted(
+        {"".join(rng.choices(SYLLABLES, k=rng.randint(1, 5))) for _ in range(40_000)}, key=lambda w: (len(w), w)
+    )
     weights = [*accumulate(1 / (rank + 30) for rank in range(len(vocabulary)))]
     while tokens > 0:
         words = rng.choices(vocabulary, cum_weights=weights, k=min(rng.randint(3, 45), tokens))
@@ -47,7 +49,9 @@ def write(path: Path, text: str, tokens: int, encoding: str = "utf-8", newline: 
 
 
 def columns(rows: list[tuple[list[str], ...]], *which: int, separator: str = " ") -> str:
-    return "".join("".join(separator.join(cells) + "\n" for cells in zip(*(row[n] for n in which))) + "\n" for row in rows)
+    return "".join(
+        "".join(separator.join(cells) + "\n" for cells in zip(*(row[n] for n in which))) + "\n" for row in rows
+    )
 
 
 def json_lines(rows: list[tuple[list[str], ...]], tags: int) -> str:
@@ -70,7 +74,9 @@ def negations(tokens: int, per_sentence: list[int], filler: str = "_") -> tuple[
         for lines, groups in zip(files, (gold, system)):
             for at, word in enumerate(words):
                 scoped = filler == "_"
-                marks = [mark for c, s, e in groups for mark in (at == c, scoped and at in s and at != c, scoped and at == e)]
+                marks = [
+                    mark for c, s, e in groups for mark in (at == c, scoped and at in s and at != c, scoped and at == e)
+                ]
                 cells = [word if mark else filler for mark in marks] or ["***"]
                 fixed = [f"story{number // 50:02}", str(number), str(at), word, word, "NN" if at % 9 else ",", "(NP*)"]
                 lines.append("\t".join(fixed + cells) + "\n")

@@ -127,3 +127,11 @@ def browser():
 def page(browser):
     with browser.new_context() as context:
         yield context.new_page()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Preparing the corpora is slow, so one worker takes all the tests that need them."""
+    for item in items:
+        if "prepared_corpora" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("corpora"))

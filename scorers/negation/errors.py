@@ -1,7 +1,7 @@
 """Why cues are wrong. Cues pair by the corrected rules here, so that the order of columns explains nothing."""
 
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from .files import CUE, negations
 from .groups import Groups
 
 SHAPES = ("simple", "multiword", "discontinuous", "affixal")
+GAP = " … "
 MOST_LISTED = 10
 
 
@@ -30,9 +31,10 @@ def analyse(gold: Corpus, submission: Corpus) -> Findings:
     partner_shapes = np.append(found_shapes.codes, len(SHAPES))[cues.partner]
     pairs = Counter(zip(wanted_shapes.tolist(), Coded((*SHAPES, "missed"), partner_shapes).tolist()))
     pairs.update(("invented", shape) for shape in found_shapes[cues.left_over].tolist())
+    shapes = [shape for shape in SHAPES if any(shape in pair for pair in pairs)]
     tables = [
         by_bucket("Kinds of cue", "cue", wanted_shapes, recalled, found_shapes, precise),
-        confusion(pairs, [*SHAPES, "invented"], [*SHAPES, "missed"]),
+        confusion(pairs, [*shapes, "invented"], [*shapes, "missed"]),
         _most_often("Cues most often missed", wanted, ~recalled, "in gold"),
         _most_often("Cues most often invented", found, ~precise, "predicted"),
     ]
@@ -50,19 +52,23 @@ def _describe(groups: Groups, corpus: Corpus) -> tuple[Coded, Coded, Ints]:
     assert corpus.words is not None
     members = np.flatnonzero(groups.role == CUE)
     tokens = groups.token[members]
-    cues: list[list[tuple[int, str, str]]] = [[] for _ in range(len(groups))]
-    for group, *member in zip(
-        groups.group[members].tolist(), tokens.tolist(), groups.text[members].tolist(), corpus.words[tokens].tolist()
-    ):
-        cues[group].append((member[0], member[1].lower(), member[2].lower()))
-    texts, shapes = [], []
-    for cue in cues:
-        gaps = [after[0] - before[0] > 1 for before, after in pairwise(cue)]
-        texts.append(cue[0][1] + "".join((" … " if gap else " ") + member[1] for gap, member in zip(gaps, cue[1:])))
-        is_affix = any(text != word and text in word for _, text, word in cue)
-        shapes.append(3 if is_affix else 2 if any(gaps) else 1 if gaps or "_" in texts[-1] else 0)
-    first = np.array([cue[0][0] for cue in cues], np.intp) - corpus.tokens.offsets[groups.sentence]
+    cues: list[dict[int, str]] = [{} for _ in range(len(groups))]
+    affixal = set()
+    columns = groups.group[members], tokens, groups.text[members], corpus.words[tokens]
+    for group, token, text, word in zip(*(column.tolist() for column in columns)):
+        cues[group][token] = text.lower()
+        if text.lower() != word.lower() and text.lower() in word.lower():
+            affixal.add(group)
+    texts = [*map(_spelt, cues)]
+    shapes = [
+        3 if n in affixal else 2 if GAP in text else 1 if {*" _"} & {*text} else 0 for n, text in enumerate(texts)
+    ]
+    first = np.array([*map(min, cues)], np.intp) - corpus.tokens.offsets[groups.sentence]
     return Coded.of(texts), Coded(SHAPES, np.array(shapes, np.intp)), first
+
+
+def _spelt(cue: Mapping[int, str]) -> str:
+    return "".join((" " if position - 1 in cue else GAP) + text for position, text in cue.items()).removeprefix(GAP)
 
 
 def _most_often(title: str, cues: Coded, wrong: Bools, total: str) -> Table:
@@ -74,12 +80,12 @@ def _most_often(title: str, cues: Coded, wrong: Bools, total: str) -> Table:
 
 
 def segments(corpus: Corpus) -> list[Segments]:
-    """Cues are numbered in their sentence, which shows the parts of a discontinuous one."""
+    """A word is marked `cue`; if it is not the whole cue, with the cue's text."""
     marked = []
     for words, groups in zip(corpus.column("word"), negations(corpus)):
         labels: list[list[str]] = [[] for _ in words]
-        for number, cue in enumerate((group.cue for group in groups if group.cue), 1):
-            for position, text in cue.items():
-                labels[position].append(f"cue{number}" + ("" if text == words[position] else f":{text}"))
-        marked.append([(word, ",".join(label)) for word, label in zip(words, labels)])
+        for cue in (group.cue for group in groups):
+            for position in cue:
+                labels[position].append("cue" if cue == {position: words[position]} else f"cue({_spelt(cue)})")
+        marked.append([(word, "+".join(sorted(label))) for word, label in zip(words, labels)])
     return marked

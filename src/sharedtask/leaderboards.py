@@ -249,7 +249,7 @@ def _published(task: Task, split: str) -> tuple[Entry, ...]:
             {**one.metrics, metric: one.score},
             one.groups,
             published=True,
-            note=". ".join(filter(None, [one.source, one.note])),
+            note=": ".join(filter(None, [one.source, one.note])),
         )
         for one in figures
     )

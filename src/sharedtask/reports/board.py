@@ -1,5 +1,7 @@
 """The tables of a leaderboard."""
 
+from dataclasses import replace
+
 from ..leaderboards import Entry, Leaderboard, Row
 from ..problems import counted
 from ..scoring import shown_metrics
@@ -51,14 +53,20 @@ def _notes(board: Leaderboard) -> list[str]:
         notes.append(f"Not ranked: {one.name}: {str(one.problems[0]).removeprefix('error: ')}{more}")
     if board.rows:
         notes.append(
-            f"Intervals and tests resample {board.unit}s. Ranks are those that a system could hold, and clusters part "
-            f"the systems that differ, by paired tests with Holm's correction at {ALPHA}."
+            f"Intervals and tests resample {board.unit}s. The range of ranks and the clusters follow from paired "
+            f"tests, with Holm's correction at {ALPHA}."
         )
     if any(row.deviation is not None for row in board.rows):
         notes.append("± is the standard deviation over seeds.")
     if any(row.corrected is not None for row in board.rows):
         notes.append("The score follows the official rules; corrected is the same figure without their faults.")
-    notes += [f"{entry.name}: {entry.note}." for entry in board.published if entry.note]
+    sources: dict[str, list[str]] = {}
+    for entry in (entry for entry in board.published if entry.note):
+        sources.setdefault(entry.note, []).append(entry.name)
+    if sources:
+        notes.append(
+            "Published: " + "; ".join(f"{', '.join(names)} ({source})" for source, names in sources.items()) + "."
+        )
     return [*notes, board.signature] if board.signature else notes
 
 
@@ -72,13 +80,13 @@ def pairs_table(board: Leaderboard) -> Table | None:
 
     def cell(one: int, other: int) -> Cell:
         p_value = board.p_values[one][other]
-        sign = "" if p_value > ALPHA else "> " if one < other else "< "
+        sign = "" if p_value > ALPHA else "↑ " if one < other else "↓ "
         return None if one == other else f"{sign}{p_value:.3f}"
 
     numbers = range(len(board.rows))
     rows = [[f"{one + 1}. {row.name}", *(cell(one, other) for other in numbers)] for one, row in enumerate(board.rows)]
     note = (
-        f"p-values after Holm's correction. > and < mark where the row is better or worse than the column, at {ALPHA}."
+        f"p-values after Holm's correction. ↑ and ↓ mark where the row is better or worse than the column, at {ALPHA}."
     )
     return Table("Pairwise significance", ["system", *(str(n + 1) for n in numbers)], rows, [note], style="pairs")
 
@@ -86,6 +94,7 @@ def pairs_table(board: Leaderboard) -> Table | None:
 def _by_group(board: Leaderboard) -> Table | None:
     rows: list[list[Cell]] = [[e.title, *map(e.groups.get, board.groups)] for e in board.entries if e.groups]
     table = Table(f"{board.metric} by group", ["system", *board.groups], rows)
+    table = replace(table, aside=range(len(board.rows), len(rows)))
     return table.with_best_in_columns(range(1, len(table.header)), len(board.rows)) if rows else None
 
 

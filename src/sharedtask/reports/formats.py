@@ -24,6 +24,8 @@ LATEX = {
     "|": r"\textbar{}",
     '"': "''",
     "±": r"$\pm$",
+    "↑": r"$\uparrow$",
+    "↓": r"$\downarrow$",
     "β": r"$\beta$",
 }
 PDFLATEX_KNOWS = re.compile(

@@ -22,6 +22,7 @@ STYLE: Any = {
     "pdf.fonttype": 42,
 }
 BLUE, GREY, ORANGE = "#0b5d9e", "#555555", "#a85400"
+LOOKS = {"system": (BLUE, "o", BLUE), "baseline": (GREY, "s", GREY), "published": (ORANGE, "D", "white")}
 LONGEST_NAME = 34
 
 
@@ -33,33 +34,31 @@ def _label(name: str) -> str:
 def scores_plot(board: Leaderboard) -> Figure:
     lowest = board.metric in board.task.make_scorer().lower_is_better
     entries = sorted(board.entries, key=lambda entry: entry.score if lowest else -entry.score)
+    spans = [entry.interval if isinstance(entry, Row) else (entry.score, entry.score) for entry in entries]
+    # Scores below half the best would squeeze the rest together, so they stand at the edge.
+    shown = [span for entry, span in zip(entries, spans) if lowest or entry.score >= entries[0].score / 2] or [(0, 100)]
+    left, right = min(low for low, _ in shown), max(high for _, high in shown)
+    margin = 0.06 * (right - left or 10)
+
     figure = Figure(figsize=(7.2, 1.1 + 0.3 * len(entries)), layout="constrained")
     axes = figure.subplots()
     legend = {}
-    for y, entry in enumerate(entries):
-        kind, marker, colour = (
-            ("published", "D", ORANGE)
-            if entry.published
-            else ("baseline", "s", GREY)
-            if entry.baseline
-            else ("system", "o", BLUE)
-        )
-        low, high = entry.interval if isinstance(entry, Row) else (entry.score, entry.score)
-        axes.plot([low, high], [y, y], color=colour, linewidth=1.6)
-        face = "white" if entry.published else colour
-        [legend[kind]] = axes.plot([entry.score], [y], marker, color=colour, markerfacecolor=face, markersize=6)
+    for y, (entry, (low, high)) in enumerate(zip(entries, spans)):
+        kind = "published" if entry.published else "baseline" if entry.baseline else "system"
+        colour, marker, face = LOOKS[kind]
+        if entry.score < left - margin:
+            high = left - margin / 2
+            axes.plot([high], [y], "<", color=colour, markerfacecolor=face)
+        else:
+            axes.plot([low, high], [y, y], color=colour, linewidth=1.6)
+            [legend[kind]] = axes.plot([entry.score], [y], marker, color=colour, markerfacecolor=face)
         axes.annotate(
             f"{entry.score:.2f}", (high, y), (8, 0), textcoords="offset points", va="center", fontsize=8.5, color=GREY
         )
     axes.set_yticks(range(len(entries)), [_label(entry.name) for entry in entries])
-    axes.set_ylim(max(len(entries), 1) - 0.4, -0.6)
-    axes.margins(x=0.12)
+    axes.set(xlim=(left - margin, right + 2.5 * margin), ylim=(max(len(entries), 1) - 0.4, -0.6))
     axes.set_xticks(
-        [
-            tick
-            for tick in axes.get_xticks()
-            if max(axes.get_xlim()[0], 0) <= tick <= min(axes.get_xlim()[1], max(100, *(e.score for e in entries), 0))
-        ]
+        [tick for tick in axes.get_xticks() if left - margin <= tick <= min(right + 2.5 * margin, max(right, 100))]
     )
     axes.set_xlabel(f"{printable(board.metric)}, with its 95% interval")
     axes.grid(axis="x", color="#e3e3e3")

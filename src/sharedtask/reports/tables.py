@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 Segments: TypeAlias = list[tuple[str, str]]
@@ -22,6 +23,12 @@ class Span(NamedTuple):
 
 class Marked(NamedTuple):
     segments: Segments
+
+    @property
+    def pieces(self) -> list[tuple[int, str, str]]:
+        """The segments, each after the number of words before it."""
+        starts = accumulate((len(text.split()) for text, _ in self.segments), initial=0)
+        return [(start, *segment) for start, segment in zip(starts, self.segments)]
 
     def __str__(self) -> str:
         return " ".join(f"[{text}]{label}" if label else text for text, label in self.segments)

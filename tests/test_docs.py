@@ -1,0 +1,74 @@
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from sharedtask import load_task
+from sharedtask.cli import make_app
+from sharedtask.experiments.runner import specs_of
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUN = ["scoring", "formats", "statistics", "experiments", "campaigns", "python"]
+"""The other pages train real systems or fetch corpora; the plug-in page has a test of its own."""
+
+
+def blocks(page):
+    return re.findall(r"(?ms)^```(\w*)(?: (\w+)=\"(.*?)\")?\n(.*?)^```", page.read_text("utf-8"))
+
+
+def follow(page, folder):
+    for language, action, name, body in blocks(page):
+        if action:
+            with (folder / name).open("a", encoding="utf-8") as file:
+                file.write(body)
+        elif language in ("sh", "python"):
+            command = ["bash", "-eo", "pipefail", "-c", body] if language == "sh" else [sys.executable, "-c", body]
+            finished = subprocess.run(command, cwd=folder, env=os.environ, capture_output=True, text=True)
+            assert finished.returncode == 0, body + finished.stderr
+
+
+@pytest.mark.parametrize("name", RUN)
+def test_the_commands_of_a_page_work(name, demo_runs, write, tmp_path):
+    ner, cues = demo_runs["demo-ner"], demo_runs["demo-negation"]
+    files = {
+        "gold": ner["gold"],
+        "run": ner["hmm"],
+        "other": ner["dictionary"],
+        "gold-cues": cues["gold"],
+        "cues": cues["hmm"],
+    }
+    for stem, path in (files | {"train": load_task("demo-ner").files("train")[0]}).items():
+        write(f"{stem}.txt", path.read_bytes())
+    write("both.txt", re.sub(r"\t.*", lambda tag: tag[0] * 2, ner["gold"].read_text("utf-8")))
+    follow(ROOT / f"docs/{name}.md", tmp_path)
+
+
+def test_the_commands_of_the_readme_work(shared, corpora, write, tmp_path):
+    write("my-run.txt", (shared / "submissions/conll/esp-testb-crfpp.txt").read_bytes())
+    follow(ROOT / "README.md", tmp_path)
+    assert "Pairwise significance" in (tmp_path / "board.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_parses_and_every_link_leads_somewhere(page):
+    text, app = page.read_text("utf-8"), typer.main.get_command(make_app())
+    for line in re.findall(r"(?m)^sharedtask (.*)", text.replace("\\\n", " ")):
+        command, words = app, shlex.split(re.split(r" [>|] ", line)[0], comments=True)
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        given = command.make_context(command.name, words).params
+        for spec in specs_of(given.get("systems") or ()) if page.name != "plugins.md" else ():
+            assert spec.file or spec.values() is not None
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else ()
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+        ], anchor
