@@ -22,6 +22,7 @@ from .verbs import (
     UNPAIRED,
     Letters,
     Verbs,
+    by_sentence,
     pair_by_edits,
     pair_by_position,
     pair_by_token,
@@ -103,7 +104,7 @@ class EllipsisScorer(Scorer):
         ours[o.gold.as_written(undecided)] = theirs[o.system.as_written(o.partner[undecided])]
         if o.classes == "vw":
             ours, theirs = _reduced(ours), _reduced(theirs)
-        pairs = o.gold.written.lists(ours.tobytes()), o.system.written.lists(theirs.tobytes())
+        pairs = by_sentence(ours, o.gold.written), by_sentence(theirs, o.system.written)
         return np.fromiter(map(distance, *pairs), np.int64, len(o.gold.written))
 
     def figures(self, totals: Totals) -> Figures:

@@ -21,6 +21,10 @@ def _is_finite(letters: Letters) -> Bools:
     return finite
 
 
+def by_sentence(letters: Letters, sentences: Ragged) -> list[bytes]:
+    return np.insert(letters, sentences.offsets[1:-1], 0).tobytes().split(b"\0")
+
+
 @dataclass(frozen=True, eq=False)
 class Verbs:
     written: Ragged  # the item `letter`: each tag as a byte
@@ -133,7 +137,7 @@ def pair_by_edits(gold: Verbs, system: Verbs) -> Ints:
     def blind(side: Verbs) -> list[bytes]:
         letters = side.tokens.items["letter"].copy()
         letters[side.token] = EXPLICIT
-        return side.tokens.lists(letters.tobytes())
+        return by_sentence(letters, side.tokens)
 
     facing = np.full(gold.tokens.offsets[-1], UNPAIRED)  # the system token that is the same as each gold token
     for ours, theirs, start, other in zip(

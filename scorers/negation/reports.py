@@ -1,11 +1,15 @@
 """Tables of negation scores."""
 
-from sharedtask.leaderboards import Leaderboard
+from typing import TYPE_CHECKING
+
 from sharedtask.reports.tables import Cell, Table
 from sharedtask.scoring import Score
 
 from .counting import KINDS
 from .report_text import report, shown_rows
+
+if TYPE_CHECKING:
+    from sharedtask.leaderboards import Leaderboard
 
 PRF = ("precision", "recall", "f1")
 
@@ -25,7 +29,7 @@ def by_row(score: Score) -> Table:
     return Table("Every row", ["row", *PRF, *KINDS], rows, notes)
 
 
-def official(result: Score | Leaderboard) -> list[Table] | str:
+def official(result: "Score | Leaderboard") -> list[Table] | str:
     """The NEGES tables where there are domains, else those of *SEM."""
     if isinstance(result, Score):
         if not result.groups:

@@ -6,7 +6,7 @@ from typing import get_args
 import numpy as np
 
 from sharedtask.analysis import Findings, Segments, by_bucket, confusion
-from sharedtask.columns import Coded, Keys, mix, offsets_of, ranges
+from sharedtask.columns import Coded, Keys
 from sharedtask.corpus import Corpus
 from sharedtask.counts import f_score, percent
 from sharedtask.reports.tables import Cell, Table
@@ -59,9 +59,7 @@ def analyse(gold: Corpus, wanted: Chunks, found: Chunks, train: tuple[Corpus, Ch
 
 def _phrases(corpus: Corpus, chunks: Chunks) -> Keys:
     assert corpus.words is not None
-    lengths = chunks.end - chunks.start + 1
-    hashes = mix(corpus.words[ranges(chunks.start, lengths)].keys(), ranges(0, lengths))
-    return np.add.reduceat(hashes, offsets_of(lengths)[:-1]) if len(chunks) else hashes
+    return corpus.words.run_keys(chunks.start, chunks.end - chunks.start + 1)
 
 
 def _modes(wanted: Chunks, found: Chunks) -> Table:

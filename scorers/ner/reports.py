@@ -1,11 +1,15 @@
 """Tables of chunk scores."""
 
-from sharedtask.leaderboards import Leaderboard
+from typing import TYPE_CHECKING
+
 from sharedtask.problems import printable
 from sharedtask.reports.tables import Cell, Table
 from sharedtask.scoring import Score
 
 from .report_text import text_report
+
+if TYPE_CHECKING:
+    from sharedtask.leaderboards import Leaderboard
 
 PRF = ("precision", "recall", "f1")
 
@@ -19,7 +23,7 @@ def by_type(score: Score) -> Table:
     return Table("By type", ["type", *PRF, "gold", "found"], rows, [note])
 
 
-def official(result: Score | Leaderboard) -> list[Table] | str:
+def official(result: "Score | Leaderboard") -> list[Table] | str:
     """conlleval's report for one system; for several, the table of the CoNLL overview papers."""
     if isinstance(result, Score):
         return text_report(result.metrics, {printable(name): m for name, m in result.labels.items()}).decode()

@@ -12,8 +12,9 @@ from sharedtask.corpus import Corpus
 from sharedtask.counts import Counts, Figures, Numbers, Tally, Totals, f_score, percent, ratio
 from sharedtask.problems import Problem, Problems, counted, quoted, refusal
 from sharedtask.reading.cells import Sheet
+from sharedtask.reading.conllu import is_conllu, read_conllu, write_conllu
+from sharedtask.reading.jsonl import is_jsonl, read_jsonl, write_jsonl
 from sharedtask.reading.layout import Layout, mostly
-from sharedtask.reading.records import is_conllu, is_jsonl, read_conllu, read_jsonl, write_conllu, write_jsonl
 from sharedtask.reading.tagged import read_tagged, write_tagged
 from sharedtask.scorer import BadTag, Scorer, respell
 from sharedtask.text import Text

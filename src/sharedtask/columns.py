@@ -137,9 +137,11 @@ class Strings:
 
     @classmethod
     def of(cls, values: Iterable[str]) -> "Strings":
-        encoded = [value.encode(errors="replace") for value in values]
-        lengths = np.fromiter(map(len, encoded), np.int32, len(encoded))
-        return cls(b"".join(encoded), offsets_of(lengths)[:-1], lengths)
+        """No value may hold a NUL, as no text does."""
+        data = "\0".join([*values, ""]).encode(errors="replace")
+        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == 0).astype(index_type(len(data)))
+        lengths = np.diff(ends, prepend=ends.dtype.type(-1)) - 1
+        return cls(data, ends - lengths, lengths)
 
     @classmethod
     def join(cls, parts: Sequence["Strings"]) -> "Strings":
@@ -185,6 +187,12 @@ class Strings:
     def keys(self) -> Keys:
         """A number for each string: its very bytes if it has at most eight, else a 64-bit hash of them."""
         return np.concatenate([self[block]._keys() for block in blocks(len(self))])
+
+    def run_keys(self, starts: Ints, lengths: Ints) -> Keys:
+        """A hash of each of some runs of strings, such as sentences or entities."""
+        sums = np.zeros(lengths.sum() + 1, np.uint64)
+        np.cumsum(mix(self[ranges(starts, lengths)].keys(), ranges(0, lengths)), out=sums[1:])
+        return np.diff(sums[offsets_of(lengths)])
 
     def differences(self, other: "Strings") -> Ints:
         """The indices at which two columns of one length differ."""

@@ -42,8 +42,9 @@ class Text:
             data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         return cls(name, data, encoding)
 
-    def lines(self) -> list[str]:
-        return self.data.decode().removesuffix("\n").split("\n")
+    def lines(self) -> Iterator[str]:
+        for start, end in line_blocks(self.data):
+            yield from self.data[start:end].decode().removesuffix("\n").split("\n")
 
 
 def line_blocks(data: bytes) -> Iterator[tuple[int, int]]:

@@ -115,3 +115,8 @@ def test_empty_lines_count_only_as_far_as_the_gold_goes():
     for text in b"w n\n", b"w n\n\nv f\n":
         with pytest.raises(Refused, match="the test set has 2"):
             metrics(columns("wn", "vf"), File("tags", text))
+
+
+def test_a_sentence_of_nothing_but_zero_marks_is_refused():
+    with pytest.raises(Refused):
+        metrics(columns("vn", "vf"), columns("00", "vf"))

@@ -19,7 +19,7 @@ from ..progress import log
 from ..reading.archives import File
 from ..reading.bundle import Source, check_size, read_one
 from ..reading.cells import Sheet
-from ..reading.records import is_jsonl
+from ..reading.jsonl import is_jsonl
 from ..system import SavedSystem
 from ..task import Task, TaskLike, check_version, load_task
 from ..text import Text, decode

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..columns import Ints, Ragged, Strings, changes, mix, ranges
+from ..columns import Ints, Keys, Ragged, Strings, changes, mix
 from ..corpus import Corpus
 from ..problems import Problem, Problems, counted, quoted
 
@@ -97,10 +97,8 @@ def _is_respelt(given: str, wanted: str) -> bool:
     return given.casefold() == wanted.casefold() or (letters[0] == letters[1] and letters[0] != "")
 
 
-def _sentence_keys(words: Strings, tokens: Ragged, sentences: Ints) -> Ints:
-    lengths = tokens.lengths[sentences]
-    hashes = mix(words[ranges(tokens.offsets[sentences], lengths)].keys(), ranges(0, lengths))
-    return np.add.reduceat(hashes, np.cumsum(lengths) - lengths) if len(sentences) else hashes
+def _sentence_keys(words: Strings, tokens: Ragged, sentences: Ints) -> Keys:
+    return words.run_keys(tokens.offsets[sentences], tokens.lengths[sentences])
 
 
 def _drift(submission: Corpus, test: Corpus, sentence: int) -> Problem:

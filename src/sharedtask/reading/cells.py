@@ -118,17 +118,20 @@ def _first_lines(text: Text) -> list[str]:
 def _unquoted(text: Text, delimiter: str) -> Text:
     """Line by line, so that a quotation mark that is a token cannot swallow the lines after it."""
 
-    def cells(line: str) -> list[str]:
+    def unquote(line: str) -> str:
         try:
-            return (
-                next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
-                if '"' in line
-                else line.split(delimiter)
-            )
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
         except csv.Error:
-            return [re.sub(r'^"(.+)"$', r"\1", cell) for cell in line.split(delimiter)]
+            cells = [re.sub(r'^"(.+)"$', r"\1", cell) for cell in line.split(delimiter)]
+        return "\t".join(cells) + "\t"
 
-    return Text(text.name, "".join("\t".join(cells(line)) + "\t\n" for line in text.lines()).encode(), text.encoding)
+    def convert(block: bytes) -> bytes:
+        lines = block.decode().split("\n")
+        return "\n".join([unquote(line) if '"' in line else line.replace(delimiter, "\t") for line in lines]).encode()
+
+    return Text(
+        text.name, b"".join(convert(text.data[start:end]) for start, end in line_blocks(text.data)), text.encoding
+    )
 
 
 Split = tuple[Ints, Ints, Ints, Ints, Ints]
@@ -146,7 +149,7 @@ def _split_on_spaces(block: NDArray[np.uint8]) -> Split:
     ends = np.flatnonzero(block <= SPACE)
     starts, last = _after(ends), np.flatnonzero(block.take(ends) == NEWLINE)
     filled = ends > starts
-    stop = last + 1 - np.flatnonzero(~filled).searchsorted(last, side="right")
+    stop = last + 1 - np.bincount(last.searchsorted(np.flatnonzero(~filled)), minlength=len(last)).cumsum()
     return starts[filled], ends[filled], _after(stop, 0), stop, ends[last]
 
 
