@@ -38,7 +38,7 @@ def main() -> None:
     problems = Problems()
 
     def read(path: str, test: Corpus | None) -> Corpus:
-        corpus = scorer.read(read_one(path), problems)
+        corpus = scorer.read(read_one(path), problems, scorer.wanted(gold=test is None))
         problems.check()
         check_size(corpus)
         return scorer.check(corpus, test, problems)

@@ -9,6 +9,7 @@ from sharedtask import Corpus, Problem, Scorer, Split
 from sharedtask.columns import Ints
 from sharedtask.counts import Counts, Figures, Totals, percent
 from sharedtask.problems import Problems
+from sharedtask.reading.layout import Wanted
 from sharedtask.text import Text
 
 
@@ -26,7 +27,7 @@ class SentenceScorer(Scorer):
 
     # The rest is needed only because the format is not a tag on each token.
 
-    def read(self, text: Text, problems: Problems) -> Corpus:
+    def read(self, text: Text, problems: Problems, wanted: Wanted) -> Corpus:
         rows = {n: line.strip().partition("\t") for n, line in enumerate(text.lines(), 1) if line.strip()}
         words, labels = [row[0].split() for row in rows.values()], [[row[2]] for row in rows.values()]
         missing = [n for n, row in rows.items() if not row[2]]

@@ -10,11 +10,13 @@ from sharedtask.columns import Ints
 from sharedtask.corpus import Corpus
 from sharedtask.counts import Counts, Figures, Numbers, Tally, Totals, f_score, percent, ratio
 from sharedtask.problems import Problems
+from sharedtask.reading.layout import Wanted
 from sharedtask.reading.tagged import write_tagged
 from sharedtask.scorer import Scorer, respell
 from sharedtask.text import Text
 
 from . import files
+from .lengths import check_lines
 from .verbs import (
     IMPERSONAL,
     OMITTED,
@@ -140,8 +142,8 @@ class EllipsisScorer(Scorer):
 
     # Reading and writing
 
-    def read(self, text: Text, problems: Problems) -> Corpus:
-        return files.read(text, problems, self.column)
+    def read(self, text: Text, problems: Problems, wanted: Wanted) -> Corpus:
+        return files.read(text, problems, wanted)
 
     def check(self, corpus: Corpus, test: Corpus | None, problems: Problems) -> Corpus:
         corpus = respell(
@@ -152,7 +154,7 @@ class EllipsisScorer(Scorer):
     def line_up(self, submission: Corpus, test: Corpus, problems: Problems) -> Corpus:
         if not self.is_free(submission, test):
             return super().line_up(submission, test, problems)
-        files.count_sentences(submission, test, problems)
+        check_lines(submission, test, problems)
         return submission
 
     def tag_lists(self, corpus: Corpus) -> Sequence[Sequence[str]]:

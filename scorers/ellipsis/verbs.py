@@ -55,7 +55,7 @@ class Verbs:
         solid = np.flatnonzero((letters != ord("p")) & (letters != ord("r")))
         only_clitics = solid.take(solid.searchsorted(gap), mode="clip") == after_at
         later = has_after & (only_clitics | ~has_before | (after_at - gap + 1 <= gap - before_at))
-        owners: Ints = (after - ~later)[has_before | has_after]
+        owners: Ints = np.where(later, after, after - 1)[has_before | has_after]
         return owners
 
     def __len__(self) -> int:

@@ -14,7 +14,7 @@ import numpy as np
 from sharedtask.columns import Bools, Ints, Ragged, Strings, changes, ranges
 from sharedtask.corpus import Corpus
 from sharedtask.limits import Limit
-from sharedtask.problems import Problem, Problems, refusal
+from sharedtask.problems import Problem, Problems, counted, quoted, refusal
 from sharedtask.reading.cells import Rows, Sheet
 from sharedtask.reading.layout import MOST_HEADINGS
 from sharedtask.reading.tagged import gather, into_sentences, may_be_remark, skip_remarks
@@ -129,6 +129,27 @@ def _check_columns(name: str, tokens: Ragged, width: Ints, starred: Bools, probl
     problems.add_first(
         (Problem("columns", "error", describe(int(t)), name, int(line[t]), FORMAT) for t in faulty), len(faulty)
     )
+
+
+def tokens_of(corpus: Corpus) -> Ints:
+    """The token of each member, through the corpus."""
+    tokens: Ints = np.repeat(corpus.tokens.offsets[:-1], corpus.labelled.lengths) + corpus.labelled.items["position"]
+    return tokens
+
+
+def check_cues(corpus: Corpus, problems: Problems) -> None:
+    """A cue's cell repeats its word, or part of it. Tags such as `B-CUE` would never match."""
+    cues = np.flatnonzero(corpus.labelled.items["role"] == CUE)
+    tokens = tokens_of(corpus)[cues]
+    texts, words = corpus.labelled.items["text"][cues], corpus.tokens.items["word"][tokens]
+    foreign = [n for n in texts.differences(words).tolist() if texts.at(n).lower() not in words.at(n).lower()]
+    if foreign:
+        first, line = foreign[0], int(corpus.tokens.items["line"][tokens[foreign[0]]])
+        message = f"{counted(len(foreign), 'cue cell')} unlike the word, such as {quoted(texts.at(first))} for {quoted(words.at(first))}"
+        file = corpus.files.at(int(corpus.labelled.sentence_of(cues[[first]])[0]))
+        problems.add(
+            Problem("cue-text", "warning", message, file, line, "A cell holds the word, an affix of it, or a filler.")
+        )
 
 
 def fixed_cells(corpus: Corpus) -> list[list[list[str]]]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sharedtask.columns import Bools, Ints, Keys, Strings, changes, mix, offsets_of, ranges
 from sharedtask.corpus import Corpus
 
-from .files import CUE, SCOPE
+from .files import CUE, SCOPE, tokens_of
 
 UNPAIRED = -1
 Masks = NDArray[Any]
@@ -39,7 +39,7 @@ class Groups:
         number = labels.heads["groups"]
         sentence = np.repeat(np.arange(len(labels)), number)
         position, role = labels.items["position"], labels.items["role"]
-        token = np.repeat(corpus.tokens.offsets[:-1], labels.lengths) + position
+        token = tokens_of(corpus)
         group = np.repeat(offsets_of(number)[:-1], labels.lengths) + labels.items["group"]
 
         kept = role != SCOPE

@@ -1,5 +1,6 @@
 """The `negation` scorer."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,6 +12,7 @@ from sharedtask.corpus import Corpus
 from sharedtask.counts import Counts, Figures, Numbers, Totals, f_score, percent, ratio
 from sharedtask.cues import negations_of, tags_of
 from sharedtask.problems import Problem, Problems, SharedTaskError, UsageError, counted
+from sharedtask.reading.layout import Wanted
 from sharedtask.scorer import Scorer
 from sharedtask.system import Negation, Sentence
 from sharedtask.text import Text
@@ -64,7 +66,7 @@ class NegationScorer(Scorer):
 
     # Reading and writing
 
-    def read(self, text: Text, problems: Problems) -> Corpus:
+    def read(self, text: Text, problems: Problems, wanted: Wanted) -> Corpus:
         return files.read(text, problems)
 
     def from_lists(self, tags: Sequence[Sequence[Any]], name: str) -> Corpus:
@@ -72,7 +74,10 @@ class NegationScorer(Scorer):
 
     def check(self, corpus: Corpus, test: Corpus | None, problems: Problems) -> Corpus:
         labels = corpus.labelled
-        if test is None or problems.failed or (self.rules == "official" and self.script == "neges"):
+        if test is None or problems.failed:
+            return corpus
+        files.check_cues(corpus, problems)
+        if self.rules == "official" and self.script == "neges":
             return corpus
         offsets = offsets_of(labels.heads["groups"])
         group = np.repeat(offsets[:-1], labels.lengths) + labels.items["group"]
@@ -120,6 +125,13 @@ class NegationScorer(Scorer):
         if "fixed" not in corpus.tokens.items:
             corpus = files.with_blank_columns(corpus)
         return files.write(corpus, labels, files.FILLERS["neges" if corpus.layout == "neges" else self.script])
+
+    def digest(self, gold: Corpus) -> str:
+        """The tags in scopes count too, since they say what is punctuation."""
+        if not len(scoped := files.tokens_of(gold)[gold.labelled.items["role"] == files.SCOPE]):
+            return gold.digest()
+        tags = gold.tokens.items["pos"][scoped].keys().astype("<u8")
+        return hashlib.sha256(gold.digest().encode() + tags.tobytes()).hexdigest()[:12]
 
     def label_set(self, corpus: Corpus) -> list[str]:
         return []

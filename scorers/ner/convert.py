@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -33,8 +34,12 @@ def command(
     """
     if out is not None and out.resolve() == Path(source).resolve():
         raise UsageError("converting a file onto itself would lose its other columns: name another file")
-    scorer, problems = Ner(column=column), Problems()
-    corpus = scorer.check(Corpus.join(read_files([source], scorer.read, problems)), None, problems)
+    scorer, problems = Ner(column=column, pos=True), Problems()
+    corpus = scorer.check(
+        Corpus.join(read_files([source], partial(scorer.read, wanted=scorer.wanted(gold=False)), problems)),
+        None,
+        problems,
+    )
     problems.check()
     tags = scorer.tag_lists(corpus, scheme) if scheme else corpus.tag_lists()
     if fused := len(Chunks.of(corpus.labelled)) - len(Chunks.of(Corpus.of(tags).labelled)):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +14,8 @@ from sharedtask.problems import Problem, Problems, counted, quoted, refusal
 from sharedtask.reading.cells import Sheet
 from sharedtask.reading.conllu import is_conllu, read_conllu, write_conllu
 from sharedtask.reading.jsonl import is_jsonl, read_jsonl, write_jsonl
-from sharedtask.reading.layout import Layout, mostly
+from sharedtask.reading.layout import Layout, Wanted, mostly
+from sharedtask.reading.lines import is_all_tags, read_lines
 from sharedtask.reading.tagged import read_tagged, write_tagged
 from sharedtask.scorer import BadTag, Scorer, respell
 from sharedtask.text import Text
@@ -118,22 +119,30 @@ class Ner(Scorer):
             return cell in ("O", self.outside) or super().is_tag(cell)
         return bool(cell == self.outside or TAG.fullmatch(cell.strip()) or MISJOINED.fullmatch(cell))
 
-    def read(self, text: Text, problems: Problems) -> Corpus:
+    def read(self, text: Text, problems: Problems, wanted: Wanted) -> Corpus:
         if is_jsonl(text):
-            return read_jsonl(text, problems, self.column)
+            return read_jsonl(text, problems, wanted)
         if is_conllu(text):
-            return read_conllu(text, self.is_tag, problems, self.column)
+            return read_conllu(text, self.is_tag, problems, wanted)
         sheet = Sheet.of(text, problems)
-        return read_tagged(sheet, Layout.of(sheet.sample, self.is_tag, self.column), self.is_tag, problems, BARE_LABELS)
+        layout = Layout.of(sheet.sample, self.is_tag, wanted, pos=self.pos)
+        if (
+            not self.raw
+            and not mostly(len(row) == layout.width <= 2 for row in sheet.sample)
+            and is_all_tags(sheet, self.is_tag)
+        ):
+            corpus = read_lines(sheet, self.is_tag, problems)
+            return replace(corpus.take(np.flatnonzero(corpus.tokens.lengths)), layout="columns")
+        return read_tagged(sheet, layout, self.is_tag, problems, BARE_LABELS)
 
-    def split_off_gold(self, text: Text, problems: Problems) -> Corpus:
+    def split_off_gold(self, text: Text, problems: Problems) -> Corpus | None:
+        if is_jsonl(text) or is_conllu(text):
+            return None
         sheet = Sheet.of(text, problems)
-        layout = Layout.of(sheet.sample, self.is_tag, self.column, with_gold=True)
-        if "gold" in layout.columns:
-            rows = [row for row in sheet.sample if len(row) == layout.width >= -layout.columns["gold"]]
-            if not mostly(self.is_tag(row[layout.columns["gold"]]) for row in rows):
-                fix = "Name the gold file with --gold, or put the gold tag before the predicted one."
-                raise refusal("no-gold", "there is only one column of tags", text.name, fix=fix)
+        layout = Layout.of(sheet.sample, self.is_tag, self.wanted(gold=False), with_gold=True)
+        if "tag" in layout.columns and "gold" not in layout.columns:
+            fix = "Name the gold file with --gold, or put the gold tag before the predicted one."
+            raise refusal("no-gold", "there is only one column of tags", text.name, fix=fix)
         return read_tagged(sheet, layout, self.is_tag, problems, BARE_LABELS)
 
     def check(self, corpus: Corpus, test: Corpus | None, problems: Problems) -> Corpus:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .experiments.models import predict as predict
     from .experiments.models import train as train
     from .experiments.runner import run as run
+    from .experiments.specs import Spec as Spec
     from .leaderboards import Leaderboard as Leaderboard
     from .leaderboards import leaderboard as leaderboard
     from .locks import check as check
@@ -36,6 +37,7 @@ _PUBLIC = {
     "diagnosis": ["Comparison", "Errors", "compare", "errors"],
     "experiments.models": ["predict", "train"],
     "experiments.runner": ["run"],
+    "experiments.specs": ["Spec"],
     "leaderboards": ["Leaderboard", "leaderboard"],
     "locks": ["check", "pin"],
     "problems": ["Problem", "Refused", "SharedTaskError"],

@@ -11,7 +11,7 @@ from .columns import Ints
 from .corpus import Corpus
 from .entrants import entrants_of
 from .gold import Gold, Labels
-from .leaderboards import resampler
+from .leaderboards import common_metric, resampler
 from .problems import Refused, SharedTaskError, counted
 from .reports.result import Result
 from .reports.tables import Cell, Marked, Segments, Span, Table
@@ -151,7 +151,7 @@ def compare(
     one, other = (entrant.runs[0] for entrant in entrants)
     if one.signature != other.signature:
         raise SharedTaskError("the two files hold different gold labels, so their scores cannot be compared")
-    metric = one.metric if one.metric in other.metrics else other.metric
+    metric = common_metric([one, other])
     samples = resampler(one.gold, metric, [[one], [other]], seed)
     scores = samples.bootstrap(trials)
 

@@ -2,12 +2,12 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from .experiments.records import SUBMISSION, read_record
+from .experiments.records import SUBMISSION, recipe_of, runs_in
 from .gold import Labels, is_source
 from .problems import Problem, Refused
 from .progress import track
@@ -31,15 +31,15 @@ class Entrant:
 
 class _Candidate(NamedTuple):
     name: str
-    longer_name: str  # for when the name is not the only one of its kind
-    labels: Labels
+    longer_name: str  # for when another has the same name
+    runs: list[Labels]
     baseline: bool
 
 
 def entrants_of(
     task: Task, split: str, gold: Labels | None, submissions: Submissions, baselines: Submissions = ()
 ) -> list[Entrant]:
-    candidates = [*_candidates(submissions, False), *_candidates(baselines, True)]
+    candidates = [*_candidates(submissions, split, False), *_candidates(baselines, split, True)]
     if not candidates:
         return []
     score_one, entrants = judge(task, split, gold), []
@@ -48,26 +48,35 @@ def entrants_of(
     for candidate in track(candidates, "Scoring"):
         name = candidate.name if clashes[candidate.name] == 1 else candidate.longer_name
         seen[name] += 1
-        name += f" ({seen[name]})" * (seen[name] > 1)
+        if seen[name] > 1:
+            name += f" ({seen[name]})"
         try:
-            entrants.append(Entrant(name, [score_one(candidate.labels, name)], candidate.baseline))
+            entrants.append(Entrant(name, [score_one(run, name) for run in candidate.runs], candidate.baseline))
         except Refused as refused:
             entrants.append(Entrant(name, problems=refused.problems))
     return entrants
 
 
-def _candidates(submissions: Any, baseline: bool) -> Iterator[_Candidate]:
-    for one in (
+def _candidates(submissions: Any, split: str, baseline: bool) -> list[_Candidate]:
+    """The folders that `run` left for the seeds of one system make one candidate."""
+    candidates: dict[object, _Candidate] = {}
+    given = (
         submissions.items()
         if isinstance(submissions, Mapping)
         else [submissions]
         if is_source(submissions)
         else submissions
-    ):
+    )
+    for number, one in enumerate(given):
         name, labels = one if isinstance(one, tuple) and isinstance(one[0], str) else ("", one)
-        if isinstance(labels, str | os.PathLike) and (run := read_record(Path(labels))):
-            name = name or run["name"]
-            yield _Candidate(name, f"{name}, seed {run['seed']}", Path(labels, SUBMISSION), baseline or run["baseline"])
-        else:
+        runs = runs_in(Path(labels), split) if isinstance(labels, str | os.PathLike) else {}
+        for folder, record in runs.items():
+            title, recipe = name or record["name"], recipe_of(folder)
+            candidate = _Candidate(title, f"{title} {recipe}", [], baseline or record["baseline"])
+            candidates.setdefault((title, recipe), candidate).runs.append(folder / SUBMISSION)
+        if not runs:
             short = name or default_name(labels)
-            yield _Candidate(short, name_of(labels) if is_source(labels) and not name else short, labels, baseline)
+            candidates[number] = _Candidate(
+                short, name_of(labels) if is_source(labels) and not name else short, [labels], baseline
+            )
+    return [*candidates.values()]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 from .columns import Coded
@@ -58,7 +58,7 @@ class Gold:
 
     @cached_property
     def digest(self) -> str:
-        return self.corpus.digest()
+        return self.scorer.digest(self.corpus)
 
     @property
     def scorer_signature(self) -> str:
@@ -85,7 +85,9 @@ class Gold:
 
 def _parse(sources: Sequence[Any], name: str, scorer: Scorer, problems: Problems, labelled: bool) -> list[Corpus]:
     if is_source(sources[0]):
-        return read_files(sources, scorer.read, problems, labelled=labelled)
+        return read_files(
+            sources, partial(scorer.read, wanted=scorer.wanted(name == "gold")), problems, labelled=labelled
+        )
     try:
         sentences = sources[0] if isinstance(sources[0], list) else [*sources[0]]
         if any(issubclass(kind, str | bytes) for kind in {*map(type, sentences)}):

@@ -1,7 +1,7 @@
 """Ranking submissions, and saying which differences are real."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from statistics import fmean, stdev
 from typing import Any
@@ -123,15 +123,26 @@ def leaderboard(
     submissions: Submissions = (),
     gold: Labels | None = None,
     *,
-    baselines: Submissions = (),
+    baselines: Submissions | bool = (),
     split: str = "test",
     options: Options = None,
     trials: int = TRIALS,
     seed: int = SEED,
 ) -> Leaderboard:
-    """Rank submissions, given as a list or by name. One that is refused is listed with its problems."""
+    """Rank submissions, given as a list or by name. One that is refused is listed with its problems.
+
+    `baselines` are more submissions, marked as such; or `True`, to run the task's own.
+    """
     task = load_task(task, options)
-    return rank(task, split, entrants_of(task, split, gold, submissions, baselines), trials, seed)
+    entrants = entrants_of(task, split, gold, submissions, () if isinstance(baselines, bool) else baselines)
+    return rank(task, split, entrants + (baseline_entrants(task, split) if baselines is True else []), trials, seed)
+
+
+def baseline_entrants(task: Task, split: str) -> list[Entrant]:
+    from .experiments.runner import Runner
+    from .experiments.specs import baselines_for
+
+    return Runner(task).entrants(baselines_for(task.scorer), split)
 
 
 def resampler(gold: Gold, metric: str, systems: Sequence[Sequence[Score]], seed: int) -> Resampler:
@@ -142,9 +153,16 @@ def resampler(gold: Gold, metric: str, systems: Sequence[Sequence[Score]], seed:
     return Resampler(units, [[run.counts for run in runs] for runs in systems], figure, seed)
 
 
-def shared_metric(runs: Iterable[Score]) -> str:
-    """The first of the scorer's ranking figures that any of them is scored by."""
-    return min(runs, key=lambda run: (*run.gold.scorer.ranking, run.metric).index(run.metric)).metric
+def first_of(ranking: Sequence[str], metrics: Collection[str]) -> str:
+    return next((name for name in ranking if name in metrics), min(metrics))
+
+
+def common_metric(runs: Sequence[Score]) -> str:
+    """The figure on which all these runs can be compared."""
+    scorer = runs[0].gold.scorer
+    if len({run.own_metric for run in runs}) == 1:
+        return runs[0].metric
+    return next(name for name in scorer.ranking if all(name in run.metrics for run in runs))
 
 
 def rank(task: Task, split: str, entrants: Sequence[Entrant], trials: int = TRIALS, seed: int = SEED) -> Leaderboard:
@@ -201,15 +219,26 @@ def _comparable(entrants: Sequence[Entrant]) -> tuple[list[Entrant], tuple[Unran
     runs = [run for entrant in entrants for run in entrant.runs]
     signatures = Counter(sorted(run.signature for run in runs))
     signature = max(signatures, key=signatures.__getitem__, default="")
-    metric = shared_metric(run for run in runs if run.signature == signature) if runs else ""
+    runs = [run for run in runs if run.signature == signature]
+    metric = kind = ""
+    if runs:
+        ranking = runs[0].gold.scorer.ranking
+        metric = first_of(ranking, {run.metric for run in runs})
+        kind = "" if metric in ranking else first_of(ranking, {run.own_metric for run in runs})
     ranked, unranked = [], []
     for entrant in entrants:
         problems = [*entrant.problems]
         if any(run.signature != signature for run in entrant.runs):
             problems.append(Problem("signature", "error", "its gold labels or its scorer differ from the others'"))
-        elif other := next((run for run in entrant.runs if run.metric != metric), None):
-            message = f"it has no {metric}; its {other.metric} is {other.score:.2f}"
-            problems.append(Problem("metric", "error", message, fix=f"To rank it, use --set metric={other.metric}."))
+        elif other := next(
+            (run for run in entrant.runs if run.metric != metric or (kind and run.own_metric != kind)), None
+        ):
+            message = (
+                f"it has no {metric} like the others'; its {other.own_metric} is {other.metrics[other.own_metric]:.2f}"
+            )
+            problems.append(
+                Problem("metric", "error", message, fix=f"To rank it, use --set metric={other.own_metric}.")
+            )
         elif entrant.runs:
             ranked.append(entrant)
         if problems:

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from .problems import UsageError, quoted, suggestion, unknown
+from .problems import UsageError, quoted, suggestion
 
 T = TypeVar("T")
 TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -38,7 +38,7 @@ def typed(cls: Callable[..., Any], options: Mapping[str, Any], owner: str) -> di
     for key, value in options.items():
         name = key.replace("-", "_")
         if name not in known:
-            raise unknown(f"{owner} option", key, known)
+            raise UsageError(f"{owner} has no option {quoted(key)}. {suggestion(key, sorted(known))}")
         values[name] = convert(value, known[name].annotation, f"{owner}: {name}")
     for name, parameter in known.items():
         if parameter.default is parameter.empty and name not in values:

@@ -14,7 +14,7 @@ from .options import spelt
 from .problems import Problem, Problems, SharedTaskError, counted, quoted, suggestion
 from .reading.alignment import line_up
 from .reading.cells import Sheet
-from .reading.layout import Layout
+from .reading.layout import Layout, Wanted
 from .reading.tagged import read_tagged, write_tagged
 from .system import Sentence
 from .text import Text
@@ -46,7 +46,10 @@ class Scorer(ABC):
     labels: tuple[str, ...] = field(default=(), metadata=UNSIGNED)
     """The labels that the task declares."""
     column: str = field(default="", metadata=UNSIGNED)
-    """Where the tags are, if not last: a column's number or header, a CoNLL-U field or MISC key, or a JSON key."""
+    """Where a submission's tags are: a column's number or header, a CoNLL-U field or MISC key, or a JSON key."""
+    gold_column: str = field(default="", metadata=UNSIGNED)
+    pos: bool = field(default=False, metadata=UNSIGNED)
+    """The column after the word is its part of speech, which systems and participants may see."""
 
     @abstractmethod
     def count(self, gold: Corpus, submission: Corpus) -> Counts:
@@ -70,10 +73,17 @@ class Scorer(ABC):
         """Whether a cell looks like a tag, which tells tokens from headings and comments."""
         return not self.labels or cell.lower() in map(str.lower, self.labels)
 
-    def read(self, text: Text, problems: Problems) -> Corpus:
+    def wanted(self, gold: bool) -> Wanted:
+        """Gold follows `column` only if that is a name, since a number could point at other tags there."""
+        if gold and not self.gold_column:
+            return Wanted(gold, "" if self.column.isdecimal() else self.column)
+        column = self.gold_column if gold else self.column
+        return Wanted(gold, column, required=bool(column))
+
+    def read(self, text: Text, problems: Problems, wanted: Wanted) -> Corpus:
         """Parse a file. If it has no labels, add the problem `unlabelled` and return it without."""
         sheet = Sheet.of(text, problems)
-        return read_tagged(sheet, Layout.of(sheet.sample, self.is_tag, self.column), self.is_tag, problems)
+        return read_tagged(sheet, Layout.of(sheet.sample, self.is_tag, wanted, pos=self.pos), self.is_tag, problems)
 
     def from_lists(self, tags: Sequence[Sequence[Any]], name: str) -> Corpus:
         """Labels that are already in memory."""
@@ -120,6 +130,10 @@ class Scorer(ABC):
     def check_predictions(self, corpus: Corpus, predictions: Sequence[Sequence[Any]]) -> None:
         """Catch a system's mistakes while they can still be put in its terms."""
         for number, (labels, length) in enumerate(zip(predictions, self.tags_wanted(corpus).tolist()), 1):
+            if wrong := [label for label in labels if not isinstance(label, str)]:
+                raise SharedTaskError(
+                    f"the system gave {quoted(repr(wrong[0]))} for a tag of sentence {number}: tags are strings"
+                )
             if len(labels) != length:
                 raise SharedTaskError(
                     f"the system gave {counted(len(labels), 'tag')} for sentence {number}, which takes {length}"
@@ -127,6 +141,10 @@ class Scorer(ABC):
 
     def labels_of(self, corpus: Corpus) -> Sequence[Sequence[Any]]:
         return self.tag_lists(corpus)
+
+    def digest(self, gold: Corpus) -> str:
+        """A hash of all that a score depends on in the gold."""
+        return gold.digest()
 
     def label_set(self, corpus: Corpus) -> list[str]:
         """The labels for a task with this gold to declare."""

@@ -1,7 +1,9 @@
 """Validating and scoring one submission."""
 
+import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +21,7 @@ from .task import Task, TaskLike, load_task
 from .text import Text
 
 Options = Mapping[str, Any] | None
+MISFITS = {"misaligned", "misplaced", "too-short", "too-long", "missing-part", "stray-file"}
 SUFFIXES = re.compile(r"(?i)(\.(txt|tsv|csv|conllu?|jsonl?|iob2?|bio|out|zip|tar|tgz|gz|bz2|xz))+$")
 
 
@@ -57,6 +60,11 @@ class Score(Result):
         """The figures of each group, such as a NEGES domain."""
         names = self.gold.groups.names if self.gold.groups else ()
         return {group: {name: self._figures[name][i].item() for name in self.metrics} for i, group in enumerate(names)}
+
+    @property
+    def own_metric(self) -> str:
+        """The figure that it would be ranked by, were none asked for. Figures compare only where this agrees."""
+        return next((name for name in self.gold.scorer.ranking if name in self.metrics), self.metric)
 
     @property
     def signature(self) -> str:
@@ -132,7 +140,8 @@ def validate(
     task, problems = load_task(task, options), Problems()
     test = Gold.load(task, split, gold, labelled=False) if task.splits or gold is not None else None
     try:
-        corpus = _read_with_gold(task, submission, problems)[1] if test is None else test.read(submission, problems)
+        with _hinting(task, split, submission):
+            corpus = _read_with_gold(task, submission, problems)[1] if test is None else test.read(submission, problems)
     except Refused as refused:
         return Validation(default_name(submission), False, 0, refused.problems)
     return Validation(default_name(submission), True, len(corpus), tuple(problems))
@@ -144,11 +153,32 @@ def judge(task: Task, split: str, gold: Labels | None) -> Callable[[Labels, str]
 
     def score_one(submission: Labels, name: str) -> Score:
         if fixed is not None:
-            return score_against(fixed, submission, name)
+            with _hinting(task, split, submission):
+                return score_against(fixed, submission, name)
         problems = Problems()
         return score_lined_up(*_read_with_gold(task, submission, problems), name, problems)
 
     return score_one
+
+
+@contextmanager
+def _hinting(task: Task, split: str, submission: Labels) -> Iterator[None]:
+    """Where a refused submission fits another split, say that instead."""
+    try:
+        yield
+    except Refused as refused:
+        is_file = isinstance(submission, str | os.PathLike) and (
+            Path(submission).is_file() or Path(submission).is_dir()
+        )
+        if is_file and task.is_ready and MISFITS.intersection(problem.code for problem in refused.problems):
+            for other in (other for other in task.splits if other not in (split, "train")):
+                try:
+                    Gold.load(task, other, labelled=False).read(submission, Problems())
+                except Refused:
+                    continue
+                message = f"this is for the {other} split, not for {split}"
+                raise refusal("wrong-split", message, str(submission), fix=f"Use --split {other}.") from None
+        raise
 
 
 def score_against(gold: Gold, submission: Labels, name: str) -> Score:
@@ -180,6 +210,8 @@ def _ranking_figure(gold: Gold, scorer: Scorer, counts: Counts) -> tuple[str, fl
         for name, values in _figures(gold, scorer, counts):
             if name == wanted:
                 return name, over_groups(values).item()
+    if scorer.ranked_by in dict(_figures(gold, scorer, scorer.count(gold.corpus, gold.corpus))):
+        raise refusal("metric", f"a submission of this kind has no {scorer.ranked_by}")
     raise unknown("metric", scorer.ranked_by, dict(_figures(gold, scorer, counts)))
 
 

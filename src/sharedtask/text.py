@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 """A file is in the first of these that can read it."""
 FIRST_COMBINING_BYTE = 0xCC
 BLOCK_BYTES = 2**18
+MARK = re.compile("\ufeff(?![ \t])")
+"""A byte-order mark, unless it is a token of its own."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Text:
         encoding = match.encoding
         del matches, match  # They hold the whole text once more.
         if np.frombuffer(data, np.uint8).max(initial=0) >= FIRST_COMBINING_BYTE:
-            data = _composed(data)
+            data = _composed(data.removeprefix("\ufeff".encode()))
         if b"\r" in data:
             data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         return cls(name, data, encoding)
@@ -61,7 +64,7 @@ def _composed(data: bytes) -> bytes:
 
     def compose(block: bytes) -> bytes:
         text = block.decode()
-        composed = unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+        composed = unicodedata.normalize("NFC", MARK.sub("", text) if "\ufeff" in text else text)
         return block if composed is text else composed.encode()
 
     unchanged = all(compose(block := data[start:end]) is block for start, end in line_blocks(data))

@@ -163,6 +163,7 @@ def test_deadlines_in_any_zone(text, utc):
         ([{"dead_line": "x"}], "Did you mean 'deadline'"),
         ([{"split": "tset"}], "no split 'tset'"),
         ([{}, {"name": "next"}], "needs a deadline"),
+        ([{"deadline": -1, "reveal": 1}, {"name": "post"}], "resend their runs"),
         ([{"total": 0}], "at least 1"),
     ],
 )
@@ -193,3 +194,30 @@ def test_a_store_from_a_newer_release_is_left_alone(organiser):
     connection.close()
     with pytest.raises(api.SharedTaskError, match="newer sharedtask"):
         assert organiser.campaign
+
+
+def test_a_withdrawn_run_neither_counts_nor_uses_quota(organiser, runs, sharedtask):
+    organiser.set_phases({"total": 2})
+    ids = [organiser.campaign.submit("Ana", file(runs[name])).id for name in ("hmm", "gold")]
+    assert sharedtask("withdraw", organiser.folder, ids[1], "--team", "Ana").status == 0
+    assert organiser.campaign.leaderboard(trials=10).rows[0].score < 100
+    organiser.campaign.submit("Ana", file(runs["hmm"]))
+    sharedtask("withdraw", organiser.folder, "--team", "Ana")
+    assert not organiser.campaign.leaderboard().rows
+    sharedtask("withdraw", organiser.folder, ids[1], "--team", "Ana", "--undo")
+    assert organiser.campaign.leaderboard(trials=10).rows[0].score == 100
+
+
+def test_runs_that_a_fix_makes_invalid_or_a_new_name_strands_are_reported(organiser, runs, sharedtask):
+    organiser.campaign.submit("Ana", file(runs["hmm"]))
+    (organiser.folder / "gold/test/test.txt").write_bytes(runs["gold"].read_bytes().partition(b"\n")[2])
+    assert "extra token" in sharedtask("rescore", organiser.folder).out
+    assert "run 1 is no longer valid" in sharedtask("leaderboard", organiser.folder).err
+    organiser.set_phases({})
+    assert "no phase 'open'" in sharedtask("leaderboard", organiser.folder).err
+
+
+def test_init_refuses_gold_with_nothing_to_find(sharedtask, write, tmp_path):
+    arguments = "init", tmp_path / "task", "--scorer", "ner", "--test", write("gold.txt", "1 Ana B-PER O\n2 vino O O\n")
+    assert "gold_column" in sharedtask(*arguments).err
+    assert "[Ana]PER vino" in sharedtask(*arguments, "--set", "gold_column=3").err

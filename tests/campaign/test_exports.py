@@ -43,10 +43,8 @@ def test_a_split_that_a_phase_scores_loses_its_labels(organiser, export):
     assert not any("B-" in (kit / name).read_text("utf-8") for name in ("dev/dev.txt", "test/test.txt"))
 
 
-def test_a_second_column_of_tags_stays_out_of_the_kit(sharedtask, export, write, tmp_path):
-    sharedtask(
-        "init", tmp_path / "task", "--scorer", "ner", "--test", write("test.txt", "Ana B-HUMAN B-PER\nvino O O\n")
-    )
+def test_a_column_that_could_give_labels_away_stays_out_of_the_kit(sharedtask, export, write, tmp_path):
+    sharedtask("init", tmp_path / "task", "--scorer", "ner", "--test", write("test.txt", "Ana PER B-PER\nvino _ O\n"))
     assert (export(tmp_path / "task", "kit") / "test/test.txt").read_text() == "Ana\nvino\n\n"
 
 

@@ -207,7 +207,7 @@ def test_500_submissions_across_a_kill_lose_nothing_and_break_no_quota(organiser
     store = organiser.campaign.store
     with store.transaction() as records:
         stored = {run.id: run for run in records.runs()}
-        assert records.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+        assert records.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
     assert len(replies) == 500 and {reply.status_code for _, _, reply in replies} == {201, 429}
     assert Counter(run.team for run in stored.values()) == dict.fromkeys(tokens, quota)
     for team, data, reply in replies:

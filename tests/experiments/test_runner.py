@@ -220,3 +220,32 @@ def test_a_saved_model_labels_files_and_plain_text_without_its_source(task, shar
 def test_training_never_replaces_what_is_not_a_model(sharedtask):
     assert sharedtask("train", "demo-ner", "hmm", "--out", ".").status == 1 and Path("my.py").exists()
     assert "is not a model" in sharedtask("predict", ".", "names.txt").err
+
+
+def test_a_folder_of_runs_ranks_as_the_runs_did():
+    board = api.run("demo-ner", ["my.py:Noisy:noise=0.3", "hmm"], seeds=2, choose=True, out="runs")
+    assert scores(api.leaderboard("demo-ner", ["runs"])) == scores(board)
+
+
+def test_a_data_file_whose_path_is_spelt_in_parts_is_noticed(write):
+    write(
+        "lexicon.py",
+        "from pathlib import Path\ndef build(_):\n    return {(Path(__file__).parent / 'data' / 'w.txt').read_text(): 'B-PER'}",
+    )
+    found = []
+    for word in "de", "nothing":
+        write("data/w.txt", word)
+        found.append(api.run("demo-ner", "my.py:Noisy").rows[0].metrics["found"])
+    assert found[0] > found[1]
+
+
+def test_a_class_with_options_and_words_in_memory():
+    from sharedtask.baselines.hmm import Hmm
+
+    assert api.run("demo-ner", api.Spec(Hmm, {"capitals": False})).rows[0].name == "Hmm:capitals=false"
+    with pytest.raises(api.SharedTaskError, match="not an instance"):
+        api.run("demo-ner", Hmm())
+    assert (
+        api.predict(api.train("demo-ner", "majority", "model"), [["San Juan", "llueve"], ["Sí"]])
+        == "San Juan\tO\nllueve\tO\n\nSí\tO\n\n"
+    )

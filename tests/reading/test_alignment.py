@@ -73,3 +73,8 @@ def test_all_problems_come_in_one_pass_grouped_and_capped(demo_runs, write):
     assert {problem.code for problem in result.problems} == {"columns", "tag", "misaligned"}
     tag, more = (problem for problem in result.problems if problem.code == "tag")
     assert "Did you mean 'PER'?" in tag.fix and "B-PRE" in lines[tag.line - 1] and "more of this kind" in more.message
+
+
+def test_a_run_on_another_split_is_told_so():
+    [problem] = sharedtask.validate("demo-negation", *sharedtask.load_task("demo-negation").files("dev")).problems
+    assert problem.fix == "Use --split dev."

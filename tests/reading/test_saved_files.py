@@ -210,3 +210,71 @@ def test_lines_are_counted_across_blocks(write):
         "ner", write("run", text * 9000 + "fin B_X\n"), write("gold", text * 9000 + "fin O\n")
     ).problems
     assert problem.line == 90_001
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,pred,gold\nAna,O,B-PER\nLima,B-LOC,B-LOC\n",
+        "token,y_true,y_pred\nAna,B-PER,O\nLima,B-LOC,B-LOC\n",
+        "predicted_label\ttoken\tlabel\nO\tAna\tB-PER\nB-LOC\tLima\tB-LOC\n",
+        '{"tokens": ["Ana", "Lima"], "preds": ["O", "B-LOC"], "pred_ids": [0, 1], "ner_tags": ["B-PER", "B-LOC"]}',
+        '{"tokens": [["Ana", "Lima"]], "labels": [["B-PER", "B-LOC"]], "predictions": [["O", "B-LOC"]]}',
+    ],
+)
+def test_names_tell_the_predictions_from_a_copy_of_the_gold(text, write):
+    both = write("both", text)
+    for gold in [[["B-PER", "B-LOC"]], both] + ([] if text.startswith("{") else [None]):
+        metrics = sharedtask.score("ner", both, gold).metrics
+        assert (metrics["precision"], metrics["recall"]) == (100, 50)
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("word,gold,pred\nAna,B-PER,0\n", ""),
+        ("word,gold,mine\nAna,B-PER,O\n", "mien"),
+        ("Ana B-PER O\n", "9"),
+        ('{"ner_tags": ["B-PER"], "pred": [0]}', ""),
+        ('{"tokens": ["Ana"], "ner_tags": ["B-PER"]}', "mine"),
+    ],
+)
+def test_the_gold_never_stands_in_for_predictions_that_cannot_be_read(text, column, write):
+    with pytest.raises(Refused):
+        sharedtask.score("ner", write("run", text), [["B-PER"]], options={"column": column})
+
+
+def test_gold_and_submission_each_have_their_column(write):
+    gold, run = write("gold", "EU NNP B-NP B-ORG\n"), write("run", "EU NNP B-ORG x\n")
+    assert sharedtask.score("ner", run, gold, options={"column": "3"}).score == 100
+    assert sharedtask.score("ner", run, gold, options={"column": "3", "gold_column": "3"}).score == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",sentence_id,word,tag\n0,0,Ana,B-PER\n1,0,no,O\n2,0,vino,O\n3,1,Lima,B-LOC\n",
+        "Sentence #,Word,Tag\ns1,Ana,B-PER\n,no,O\n,vino,O\ns2,Lima,B-LOC\n",
+        "B-PER O O\nB-LOC\n",
+    ],
+)
+def test_other_ways_to_mark_sentences(text, write):
+    assert (
+        sharedtask.score("ner", write("run", text), write("gold", "Ana B-PER\nno O\nvino O\n\nLima B-LOC\n")).score
+        == 100
+    )
+
+
+def test_a_hashtag_with_a_bad_prediction_is_no_comment(write):
+    with pytest.raises(Refused, match="line 2"):
+        sharedtask.score("ner", write("run", "Ana B-PER B-PER\n#Lugo B-LOC LOC\nes O O\n"))
+
+
+def test_many_files_that_start_alike_are_told_apart_by_name():
+    files = {f"doc{n}": f"Hoy O\n\nAna B-T{n}\n" for n in range(300)}
+    assert (
+        sharedtask.score(
+            "ner", File("run", zipped(**dict(reversed(files.items())))), File("gold", zipped(**files))
+        ).score
+        == 100
+    )

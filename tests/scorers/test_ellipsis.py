@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -120,3 +121,26 @@ def test_empty_lines_count_only_as_far_as_the_gold_goes():
 def test_a_sentence_of_nothing_but_zero_marks_is_refused():
     with pytest.raises(Refused):
         metrics(columns("vn", "vf"), columns("00", "vf"))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda rows: [*rows[:10], *rows[11:], ""], "line 1[01]: from about here"),
+        (sorted, "in another order"),
+        (lambda rows: [one for row in rows[:50] for one in (row, "")], "every other line"),
+    ],
+)
+def test_lines_that_are_not_the_sentences_are_refused(spoil, message):
+    random = Random(0)
+    rows = ["".join(random.choices("nvwdf", k=random.randint(2, 40))) for _ in range(100)]
+    assert metrics(columns(*rows), lines(*(row[random.randint(0, 2) :] for row in rows)))["accuracy"] > 50
+    with pytest.raises(Refused, match=message):
+        metrics(columns(*rows), lines(*spoil(rows)))
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "macro_f1", "ter"])
+def test_two_class_figures_are_not_ranked_with_three_class_ones(metric):
+    runs = {"ternary": lines("ynv", "vf"), "zero": lines("0vnv", "vf")}
+    board = sharedtask.leaderboard("ellipsis", runs, columns("wnv", "vf"), options={"metric": metric})
+    assert ([row.name for row in board.rows], [one.name for one in board.unranked]) == (["ternary"], ["zero"])

@@ -151,3 +151,14 @@ def test_gold_without_negation_scores_zero():
 def test_rounding_is_that_of_printf():
     values = np.array([100 * part / whole for whole in range(1, 400) for part in range(whole)] + [1.005, 2.675, 0.145])
     assert _as_printed(values).tolist() == [float(f"{value:.2f}") for value in values]
+
+
+def test_tags_in_place_of_words_are_a_warning():
+    result = sharedtask.score("negation", file_of([[({0: "B-CUE"}, {}, {})]]), file_of([[({0: "no"}, {}, {})]]))
+    assert [(problem.code, problem.line) for problem in result.problems] == [("cue-text", 1)]
+
+
+def test_the_signature_covers_what_is_punctuation():
+    gold = file_of([[({0: "no"}, {1: "Mr."}, {})]])
+    other = File("gold", gold.data.replace(b"NN", b"."))
+    assert sharedtask.score("negation", gold, gold).signature != sharedtask.score("negation", gold, other).signature

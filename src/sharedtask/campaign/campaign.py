@@ -1,6 +1,6 @@
 """A task folder that takes submissions, under its rules."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
@@ -11,8 +11,8 @@ from typing import Any
 from ..entrants import Entrant
 from ..gold import Gold
 from ..leaderboards import Leaderboard, rank
-from ..problems import Problems, Refused, SharedTaskError, UsageError, counted, quoted, unknown
-from ..progress import track
+from ..problems import Problem, Problems, Refused, SharedTaskError, UsageError, counted, quoted, unknown
+from ..progress import log, track
 from ..reading.archives import File
 from ..scoring import Score, score_against, score_lined_up
 from ..statistics import SEED, TOLERANCE, TRIALS
@@ -43,6 +43,15 @@ class Campaign:
         self.scorer = self.task.make_scorer()
         self.phases = phases_of(self.task)
         self.store = Store(self.task.folder)
+        with self.store.transaction() as records:
+            stored_phases = {
+                phase for (phase,) in records.execute("SELECT DISTINCT phase FROM runs WHERE NOT withdrawn")
+            }
+        for name in sorted(stored_phases - {phase.name for phase in self.phases}):
+            log.warning(
+                "warning: task.toml has no phase %s, so its runs count for nothing. Restore it, or withdraw them.",
+                quoted(name),
+            )
         self.gold = cache(lambda split: Gold.load(self.task, split))
 
     @staticmethod
@@ -80,7 +89,7 @@ class Campaign:
         score = score_lined_up(gold, submission, team.name, problems)
         with self.store.transaction(write=True) as records:
             _check_quota(team, phase, records.runs(team.name, phase.name), received)
-            run = Run(0, team.name, phase.name, received, file.name, self.store.keep(file.data), False, **stored(score))
+            run = Run(0, team.name, phase.name, received, file.name, self.store.keep(file.data), **stored(score))
             run = replace(run, id=records.put(run))
         return replace(Receipt.of(run, phase.feedback_at(now())), problems=blind_problems)
 
@@ -88,7 +97,7 @@ class Campaign:
         """Make one of a team's runs the one that counts."""
         with self.store.transaction(write=True) as records:
             runs = {run.id: run for run in records.runs(find_team(records, name).name)}
-            if number not in runs or runs[number].score is None:
+            if number not in runs or not runs[number].stands:
                 raise SharedTaskError(f"the team has no valid run {number}")
             phase = self.phase(runs[number].phase)
             if phase.counts != "chosen":
@@ -97,6 +106,16 @@ class Campaign:
                 raise Closed(f"{phase.name} has closed")
             for run in (run for run in runs.values() if run.phase == phase.name):
                 records.put(replace(run, chosen=run.id == number))
+
+    def withdraw(self, name: str, numbers: Collection[int] = (), undo: bool = False) -> int:
+        """Take some of a team's runs, or all, out of the ranking and the quotas. Returns how many."""
+        with self.store.transaction(write=True) as records:
+            runs = {run.id: run for run in records.runs(find_team(records, name).name)}
+            if missing := sorted({*numbers} - runs.keys()):
+                raise SharedTaskError(f"the team has no run {missing[0]}")
+            for number in numbers or runs:
+                records.put(replace(runs[number], withdrawn=not undo))
+        return len(numbers or runs)
 
     def history(self, name: str) -> list[Receipt]:
         """A team's runs, with as much as it may know of each."""
@@ -120,7 +139,7 @@ class Campaign:
 
     def counted(self, phase: Phase, runs: Sequence[Run]) -> list[Run]:
         """Each team's run that counts, given runs oldest first. A team that has chosen none is taken at its last."""
-        valid = [run for run in runs if run.score is not None]
+        valid = [run for run in runs if run.stands]
         if phase.counts != "last":
             valid.sort(key=self.merit if phase.counts == "best" else attrgetter("chosen"))
         return [*{run.team: run for run in valid}.values()]
@@ -139,7 +158,17 @@ class Campaign:
         runs = self.standing(phase)
         with self.store.transaction() as records:
             baselines = {team.name for team in records.teams() if team.baseline}
-        entrants = []
+            invalid = {
+                run.team: run for run in records.runs(phase=phase.name) if run.score is None and not run.withdrawn
+            }
+        entrants = [
+            Entrant(
+                team,
+                problems=(Problem("invalid", "error", f"run {run.id} is no longer valid: {run.figures['reason']}"),),
+            )
+            for team, run in invalid.items()
+            if team not in {run.team for run in runs}
+        ]
         for run in track(runs, "Scoring"):
             try:
                 score = score_against(self.gold(phase.split), self.store.file(run), run.team)
@@ -167,7 +196,7 @@ def stored(score: Score) -> dict[str, Any]:
 
 
 def _check_quota(team: Team, phase: Phase, runs: Sequence[Run], when: datetime) -> None:
-    days = [] if team.baseline else [run.received.date() for run in runs if run.score is not None]
+    days = [] if team.baseline else [run.received.date() for run in runs if run.stands]
     if phase.total is not None and len(days) >= phase.total:
         raise OverQuota(f"the team has used its quota of {counted(phase.total, 'run')} in {phase.name}")
     if phase.per_day is not None and days.count(when.date()) >= phase.per_day:

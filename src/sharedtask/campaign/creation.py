@@ -11,11 +11,12 @@ from ..experiments.splits import write_files
 from ..gold import Gold
 from ..home import staged
 from ..options import typed
-from ..problems import Problem, SharedTaskError, counted
+from ..problems import Problem, Problems, SharedTaskError, counted, printable, refusal
 from ..progress import log
 from ..reading.archives import walk
 from ..reading.bundle import Source
-from ..scoring import Options
+from ..reports.tables import Marked
+from ..scoring import Options, score_lined_up
 from ..task import FILE, Task, task_toml
 from .store import Store
 
@@ -53,7 +54,21 @@ def init(
     golds = {split: Gold.load(task, split, source) for split, source in splits.items()}
     for split, gold in golds.items():
         size = [counted(len(gold.corpus), "sentence"), counted(gold.corpus.tokens.offsets[-1], "token")]
-        log.info("%s: %s", split, ", ".join([*size, counted(len(gold.groups.names), "group")] if gold.groups else size))
+        size += [counted(len(gold.groups.names), "group")] if gold.groups else []
+        [start] = gold.scorer.segments(gold.corpus.take(np.arange(1)))
+        log.info("%s: %s, starting: %s", split, ", ".join(size), printable(str(Marked(start[:8]))))
+        if (
+            split != "train"
+            and not score_lined_up(gold, gold.corpus, split, Problems()).score
+            and gold.scorer.ranked_by not in gold.scorer.lower_is_better
+        ):
+            fix = "If its labels are not in the last column, name theirs: --set gold_column=N."
+            raise refusal(
+                "nothing-to-find",
+                "this gold has nothing to find, so every run would score 0",
+                gold.corpus.files.at(0),
+                fix=fix,
+            )
     labels = sorted({label for gold in golds.values() for label in gold.scorer.label_set(gold.corpus)})
 
     files = {}

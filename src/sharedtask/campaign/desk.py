@@ -121,10 +121,10 @@ class Desk:
         except Stale as error:
             log.error("%s", describe(error))
             raise Withheld("the gold or the scorer has been corrected, and runs are about to be scored again") from None
+        rows = board.rows
         if feedback == "score":
-            rows = (replace(row, metrics={board.metric: row.score}, groups={}, labels={}) for row in board.rows)
-            return replace(board, rows=tuple(rows), unranked=())
-        return board
+            rows = tuple(replace(row, metrics={board.metric: row.score}, groups={}, labels={}) for row in rows)
+        return replace(board, rows=rows, unranked=())
 
     def plot(self, board: Leaderboard) -> str:
         with self._ranking:  # Matplotlib's settings are global.

@@ -93,6 +93,8 @@ def write_kit(task: Task, folder: Path, now: datetime | None = None) -> None:
 
 def write_archive(campaign: Campaign, folder: Path) -> None:
     """The campaign itself, which opens as a task folder; and every run and table, under names to browse by."""
+    for phase in campaign.phases:
+        campaign.standing(phase)  # Stale scores are refused in the name of the real folder.
     copy_task(campaign.task, folder, campaign.task.splits)
     store = campaign.store.copy_to(folder)
     archived = Campaign(folder)

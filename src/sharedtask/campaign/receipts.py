@@ -45,7 +45,7 @@ class Receipt(Result):
             shown(run.received),
             run.filename,
             run.sha256,
-            run.score is not None,
+            run.stands,
             counts,
             **figures,
         )
@@ -73,7 +73,7 @@ def receipts_table(title: str, receipts: Sequence[Receipt], notes: Sequence[str]
             r.filename,
             r.score,
             r.corrected,
-            "no longer valid" if not r.valid else "counts" if r.counts else None,
+            "does not stand" if not r.valid else "counts" if r.counts else None,
         ]
         for r in receipts
     ]

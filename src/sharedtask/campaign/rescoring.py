@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ..problems import Refused, counted
-from ..progress import log, track
+from ..progress import track
 from ..reports.result import Result
 from ..reports.tables import Cell, Table
 from ..scoring import score_against
@@ -53,8 +53,6 @@ def rescore(campaign: Campaign) -> Rescoring:
     phases = {phase.name: phase for phase in campaign.phases}
     with campaign.store.transaction() as records:
         runs = records.runs()
-    if gone := {run.phase for run in runs} - phases.keys():
-        log.info("Left as they are, since task.toml no longer has their phase: the runs of %s", ", ".join(sorted(gone)))
     old = [run for run in runs if run.phase in phases]
     figures = {run.id: _figures(campaign, phases[run.phase], run) for run in track(old, "Scoring")}
     with campaign.store.transaction(write=True) as records:
@@ -80,7 +78,11 @@ def _figures(campaign: Campaign, phase: Phase, run: Run) -> dict[str, Any]:
     try:
         return stored(score_against(gold, campaign.store.file(run), run.team))
     except Refused as refused:
-        return {"signature": gold.signature, "score": None, "figures": {"reason": str(refused.problems[0])}}
+        return {
+            "signature": gold.signature,
+            "score": None,
+            "figures": {"reason": str(refused.problems[0]).removeprefix("error: ")},
+        }
 
 
 def _ranks(campaign: Campaign, phase: Phase, runs: Sequence[Run]) -> dict[str, int]:

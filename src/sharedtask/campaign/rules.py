@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 from zoneinfo import ZoneInfo
 
 from ..options import typed
@@ -12,6 +12,7 @@ from ..problems import SharedTaskError, UsageError, quoted, suggestion
 from ..task import FILE, Task
 
 Feedback = Literal["full", "score", "valid"]
+FEEDBACK = get_args(Feedback)
 ANYWHERE_ON_EARTH = timezone(timedelta(hours=-12))
 MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ] *(\d\d:\d\d(?::\d\d)?))? *(.*)")
 OFFSET = re.compile(r"(?i)(?:UTC|GMT)?([+-])(\d\d?)(?::?(\d\d))?")
@@ -79,6 +80,13 @@ def _fault(phase: Phase, earlier: Sequence[Phase], task: Task) -> str | None:
         return "the phase before it needs a deadline, no later than this one's start"
     if phase.start and phase.deadline and phase.deadline <= phase.start:
         return "its deadline is not after its start"
+    for other in (other for other in earlier if other.split == phase.split and other.reveal):
+        assert other.reveal and phase.start
+        is_blinder = FEEDBACK.index(phase.early_feedback) >= FEEDBACK.index(other.early_feedback)
+        if phase.start < other.reveal and not (
+            is_blinder and (phase.reveal or phase.deadline or other.reveal) >= other.reveal
+        ):
+            return f"teams could resend their runs to it, and learn the scores that {quoted(other.name)} holds back: start it later"
     if any(quota is not None and quota < 1 for quota in (phase.per_day, phase.total)):
         return "a quota must be at least 1; leave it out for no limit"
     return None

@@ -33,12 +33,14 @@ CREATE TABLE IF NOT EXISTS runs (
     filename TEXT NOT NULL,
     sha256 TEXT NOT NULL,
     chosen INTEGER NOT NULL DEFAULT 0,
+    withdrawn INTEGER NOT NULL DEFAULT 0,
     signature TEXT NOT NULL,
     score REAL,  -- NULL if a change of gold has made the run invalid
     figures TEXT NOT NULL  -- JSON
 );
 CREATE INDEX IF NOT EXISTS runs_of_team ON runs (team, phase);
 """
+PARSERS: dict[str, Any] = {"received": datetime.fromisoformat, "figures": json.loads, "chosen": bool, "withdrawn": bool}
 
 
 class StoreError(SharedTaskError):
@@ -60,55 +62,43 @@ class Run:
     received: datetime
     filename: str
     sha256: str
-    chosen: bool
     signature: str
     score: float | None
     figures: dict[str, Any]
+    chosen: bool = False
+    withdrawn: bool = False
+
+    @property
+    def stands(self) -> bool:
+        """Whether it can count, and uses quota."""
+        return self.score is not None and not self.withdrawn
 
 
 class Records:
     """One transaction."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
+        connection.row_factory = sqlite3.Row
         self.execute = connection.execute
 
     def teams(self) -> list[Team]:
         return [
-            Team(name, bool(baseline), token)
-            for name, baseline, token in self.execute("SELECT * FROM teams ORDER BY name")
+            Team(row["name"], bool(row["baseline"]), row["token_hash"])
+            for row in self.execute("SELECT * FROM teams ORDER BY name")
         ]
 
     def runs(self, team: str | None = None, phase: str | None = None) -> list[Run]:
         """Oldest first."""
         query = "SELECT * FROM runs WHERE team = coalesce(?, team) AND phase = coalesce(?, phase) ORDER BY received, id"
-        return [
-            Run(
-                number,
-                team,
-                phase,
-                datetime.fromisoformat(at),
-                name,
-                sha,
-                bool(chosen),
-                signature,
-                score,
-                json.loads(figures),
-            )
-            for number, team, phase, at, name, sha, chosen, signature, score, figures in self.execute(
-                query, (team, phase)
-            )
-        ]
+        rows = map(dict, self.execute(query, (team, phase)))
+        return [Run(**row | {name: parse(row[name]) for name, parse in PARSERS.items()}) for row in rows]
 
     def put(self, run: Run) -> int:
         """Add a run whose id is 0, or else replace it. Returns its id."""
         received = run.received.isoformat(timespec="microseconds")
         values = vars(run) | {"id": run.id or None, "received": received, "figures": json.dumps(run.figures)}
-        return (
-            self.execute(
-                f"INSERT OR REPLACE INTO runs VALUES ({', '.join('?' * len(values))})", [*values.values()]
-            ).lastrowid
-            or 0
-        )
+        statement = f"INSERT OR REPLACE INTO runs ({', '.join(values)}) VALUES (:{', :'.join(values)})"
+        return self.execute(statement, values).lastrowid or 0
 
 
 class Store:

@@ -66,7 +66,7 @@ def roster(store: Store, signatures: Mapping[str, str]) -> Listing:
             run.phase,
             shown(run.received),
             run.filename,
-            run.score if run.signature == signatures.get(run.phase) else "stale",
+            "withdrawn" if run.withdrawn else run.score if run.signature == signatures.get(run.phase) else "stale",
         ]
         for run in runs
     ]

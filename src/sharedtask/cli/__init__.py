@@ -16,7 +16,7 @@ COMMANDS = {
     "catalogue": ["demo", "list", "data"],
     "scoring": ["validate", "score", "leaderboard", "compare", "errors", "pin", "check"],
     "systems": ["run", "train", "predict"],
-    "campaigns": ["init", "team", "submit", "choose", "rescore", "serve", "export"],
+    "campaigns": ["init", "team", "submit", "choose", "withdraw", "rescore", "serve", "export"],
 }
 """The core's commands, by module."""
 

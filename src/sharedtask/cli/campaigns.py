@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from ..options import parse_options
-from ..problems import UsageError
+from ..problems import UsageError, counted
 from ..progress import log
 from .arguments import FormatName, Settings, Submission, report, show
 
@@ -27,7 +27,7 @@ def init_command(
     title: Annotated[str, Option(metavar="TEXT", help="A line that describes the task.")] = "",
     language: Annotated[str, Option(metavar="CODE", help="Such as es; some systems use it.")] = "",
     group: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A domain. The score is the mean over them.")
+        list[str] | None, Option(metavar="NAME", help="Domains, joined by commas. The score is their mean.")
     ] = None,
     settings: Settings = None,
 ) -> None:
@@ -45,7 +45,7 @@ def init_command(
             splits,
             title=title,
             language=language,
-            groups=group or (),
+            groups=[name for names in group or () for name in names.split(",")],
             options=parse_options(settings or ()),
         )
     )
@@ -139,6 +139,23 @@ def choose_command(
 
     Campaign(folder).choose(team, run)
     log.info("Run %d counts.", run)
+
+
+def withdraw_command(
+    folder: Folder,
+    team: TeamOption,
+    runs: Annotated[list[int] | None, Argument(metavar="[RUN]...", help="By default, all the team's.")] = None,
+    undo: Annotated[bool, Option("--undo", help="Put them back.")] = False,
+) -> None:
+    """Take runs out of the ranking and the quotas. Their files stay.
+
+    Example: sharedtask withdraw my-task 12 --team Ñandú
+    """
+    from ..campaign.campaign import Campaign
+
+    log.info(
+        "%s: %s", "Restored" if undo else "Withdrawn", counted(Campaign(folder).withdraw(team, runs or (), undo), "run")
+    )
 
 
 def rescore_command(folder: Folder, format: FormatName = "text") -> None:

@@ -105,7 +105,7 @@ def leaderboard_command(
       sharedtask leaderboard ner runs/* --gold gold.txt --format html > board.html
     """
     from ..entrants import entrants_of
-    from ..leaderboards import rank
+    from ..leaderboards import baseline_entrants, rank
     from ..task import load_task
 
     loaded = load_task(task, parse_options(settings or ()))
@@ -116,10 +116,7 @@ def leaderboard_command(
             return show_board(Campaign(loaded).leaderboard(phase, trials, seed), format, details, official, plot)
     entrants = entrants_of(loaded, split, gold, [*map(_named, submissions or ())], [*map(_named, baseline or ())])
     if baselines or not entrants:
-        from ..experiments.runner import Runner
-        from ..experiments.specs import baselines_for
-
-        entrants += Runner(loaded).entrants(baselines_for(loaded.scorer), split)
+        entrants += baseline_entrants(loaded, split)
     board = rank(loaded, split, entrants, trials, seed)
     show_board(board, format, details, official, plot)
     raise Exit(0 if board.rows else 1)

@@ -60,24 +60,21 @@ class Job:
         return {name: value for name, value in (defaults | self.spec.values()).items() if name not in filled}
 
     @cached_property
-    def key(self) -> str:
-        """Changes with the data, the system's code, its options, the files that they name, and the seed."""
+    def recipe(self) -> str:
+        """Changes with the data, the scorer, the system's code, its options and the files that they name."""
         cls, task = self.spec.load(), self.task
-        code = code_files(cls)
-        named = named_files(self.options.values())
         parts = [
-            checksum(file for split in (*self.training_splits, self.split) for file in task.files(split)),
-            [task.scorer, task.make_scorer().signature(), task.language, task.groups, self.split],
-            [cls.__qualname__, checksum(code) if isinstance(self.spec.system, str) else time.time_ns()],
+            [(split, checksum(task.files(split))) for split in (*self.training_splits, self.split)],
+            [task.scorer, repr(task.make_scorer()), task.language, task.groups],
+            [cls.__qualname__, checksum(code_files(cls)) if isinstance(self.spec.system, str) else time.time_ns()],
             {name: spelt(value) for name, value in self.options.items()},
-            {text: checksum(files) for text, files in named.items()},
-            self.seed,
+            {text: checksum(files) for text, files in named_files(self.options.values()).items()},
         ]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
 
     def folder(self, out: Path) -> Path:
         slug = re.sub(r"[^\w.-]+", "-", self.spec.family.rpartition("/")[2]).strip("-.")[:40]
-        return out / f"{slug}-{self.split}-seed{self.seed}-{self.key}"
+        return out / f"{slug}-{self.split}-seed{self.seed}-{self.recipe}"
 
     def train(self, workdir: Path) -> System:
         random.seed(self.seed)

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from os import PathLike
 from pathlib import Path
@@ -42,7 +43,7 @@ def train(task: TaskLike, system: str, out: str | PathLike[str], *, seed: int = 
     if out.exists() and not (out / MANIFEST).exists() and (out.is_file() or any(out.iterdir())):
         raise SharedTaskError(f"{quoted(str(out))} is there already, and is not a model: name another folder")
     job = Job(task, "train", spec, seed)
-    workdir = cache_folder("training") / job.key
+    workdir = cache_folder("training") / f"{job.recipe}-seed{seed}"
     with staged(out) as draft, redirect_stdout(sys.stderr):
         trained = cast(SavedSystem, job.train(workdir))
         (draft / STATE).mkdir(parents=True)
@@ -71,12 +72,19 @@ def _keep_code(spec: Spec, model: Path) -> str:
     return f"{CODE}/{script.name}:{spec.family.rpartition(':')[2]}"
 
 
-def predict(model: str | PathLike[str], source: Source, *, plain: bool | None = None) -> str:
-    """Label a file in the task's format, or `plain` text with a sentence on each line, and return the submission."""
+def predict(model: str | PathLike[str], source: Source | Sequence[Sequence[str]], *, plain: bool | None = None) -> str:
+    """Label a file in the task's format, `plain` text with a sentence on each line, or lists of words. Returns the text."""
     manifest = _read_manifest(model := Path(model))
     task, spec = Task(**manifest["task"]), Spec(manifest["system"], manifest["options"])
     if spec.file:
         spec = Spec(str(model / manifest["system"]), spec.options)
+    if not isinstance(source, str | PathLike | File):
+        source, plain = (
+            File(
+                "words", "".join(f"{word}\t\n" if word else "\n" for words in source for word in (*words, "")).encode()
+            ),
+            False,
+        )
     text = read_one(source)
     if plain or (plain is None and _is_prose(text)):
         log.info("Reading %s as plain text, a sentence on each line.", text.name)

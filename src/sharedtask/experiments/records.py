@@ -19,3 +19,16 @@ def read_record(folder: Path) -> dict[str, Any] | None:
         return None
     check_version(version, FORMAT, folder / RECORD)
     return record if (folder / SUBMISSION).exists() else None
+
+
+def runs_in(folder: Path, split: str) -> dict[Path, dict[str, Any]]:
+    """The run that a folder is, or else those on a split that it holds."""
+    if record := read_record(folder):
+        return {folder: record}
+    records = {path.parent: read_record(path.parent) for path in sorted(folder.glob(f"*/{RECORD}"))}
+    return {path: record for path, record in records.items() if record and record["split"] == split}
+
+
+def recipe_of(folder: Path) -> str:
+    """The end of a run folder's name, which the runs of one system share whatever their seed."""
+    return folder.name.rpartition("-")[2]

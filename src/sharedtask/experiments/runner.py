@@ -12,7 +12,7 @@ from typing import TypeAlias
 from ..entrants import Entrant
 from ..gold import Gold
 from ..home import data_folder
-from ..leaderboards import Leaderboard, rank
+from ..leaderboards import Leaderboard, common_metric, rank
 from ..problems import Problem, Refused, UsageError, printable
 from ..progress import log
 from ..scoring import Options, score_against
@@ -54,7 +54,11 @@ def run(
 
 def specs_of(systems: SystemLike | Iterable[SystemLike]) -> list[Spec]:
     specs: list[Spec] = []
-    for system in [systems] if isinstance(systems, str | type | Spec) else systems:
+    for system in systems if isinstance(systems, Iterable) and not isinstance(systems, str) else [systems]:
+        if not isinstance(system, str | type | Spec):
+            raise UsageError(
+                "a system is a name or a class, not an instance; to give a class options, pass Spec(cls, options)"
+            )
         specs += (
             map(Spec.parse, expand(system))
             if isinstance(system, str)
@@ -78,17 +82,20 @@ class Runner:
 
     def best_on_dev(self, specs: Sequence[Spec]) -> tuple[list[Spec], list[Entrant]]:
         """The best variant of each system, and the variants that failed."""
-        scorer = self.task.make_scorer()
-        best: dict[str, tuple[float, Spec]] = {}
         entrants = self.entrants(specs, "dev")
+        families: dict[str, list[tuple[Spec, Entrant]]] = {}
         for spec, entrant in zip(specs, entrants):
             if entrant.runs:
-                score = fmean(run.score for run in entrant.runs)
-                log.info("%s: %.2f on dev", printable(spec.name), score)
-                merit = -score if entrant.runs[0].metric in scorer.lower_is_better else score
-                if spec.family not in best or merit > best[spec.family][0]:
-                    best[spec.family] = merit, spec
-        return [spec for _, spec in best.values()], [entrant for entrant in entrants if not entrant.runs]
+                families.setdefault(spec.family, []).append((spec, entrant))
+        chosen = []
+        for variants in families.values():
+            metric = common_metric([run for _, entrant in variants for run in entrant.runs])
+            scores = [fmean(run.metrics[metric] for run in entrant.runs) for _, entrant in variants]
+            for (spec, _), score in zip(variants, scores):
+                log.info("%s: %s %.2f on dev", printable(spec.name), metric, score)
+            best = min if metric in self.task.make_scorer().lower_is_better else max
+            chosen.append(variants[scores.index(best(scores))][0])
+        return chosen, [entrant for entrant in entrants if not entrant.runs]
 
     def entrants(self, specs: Sequence[Spec], split: str) -> list[Entrant]:
         gold = Gold.load(self.task, split)

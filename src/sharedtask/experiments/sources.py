@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+FOLDER_DEPTH = 3
+
 
 def imported_files(script: Path) -> list[Path]:
     """A script, the modules beside it that it imports at any remove, and the files that their string literals name."""
@@ -26,14 +28,19 @@ def _mentions(file: Path, root: Path) -> Iterator[Path]:
         tree = ast.parse(file.read_bytes())
     except (SyntaxError, ValueError):
         return
+    constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    names = sorted({name for name in constants if isinstance(name, str) and re.fullmatch(r"[^\0\n]{1,200}", name)})
+    folders = [file.parent, Path()]
+    for _ in range(FOLDER_DEPTH):  # A path may be spelt in parts: `here / "data" / "names.txt"`.
+        folders += [
+            folder / name
+            for folder in folders
+            for name in names
+            if re.match(r"\w", name) and os.path.isdir(folder / name)
+        ]  # noqa: PTH112
+    yield from (folder / name for folder in dict.fromkeys(folders) for name in names if re.search(r"\.\w+$", name))
     for node in ast.walk(tree):
-        if (
-            isinstance(node, ast.Constant)
-            and isinstance(node.value, str)
-            and re.fullmatch(r"[^\0\n]{1,200}\.\w+", node.value)
-        ):
-            yield from (file.parent / node.value, Path(node.value))
-        elif isinstance(node, ast.Import | ast.ImportFrom):
+        if isinstance(node, ast.Import | ast.ImportFrom):
             level, package = getattr(node, "level", 0), getattr(node, "module", None) or ""
             for alias in node.names:
                 folder = file.parents[min(level, len(file.parents)) - 1] if level else root

@@ -74,6 +74,8 @@ def write_files(files: Iterable[tuple[str, bytes]], folder: Path) -> list[str]:
 
 
 def write_submission(gold: Gold, predictions: Predictions, folder: Path) -> None:
+    if predictions is None:
+        raise SharedTaskError("`predict` returned nothing: it must return a list of tags for each sentence")
     if not isinstance(predictions, Path):
         write_files(((name, text.encode()) for name, text in files_of(gold, predictions).items()), folder)
     elif predictions.is_dir():

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -10,7 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..columns import Coded, Ints, Ragged
+from ..columns import Coded, Ints, Ragged, changes
 from ..corpus import Corpus
 from ..limits import Limit
 from ..problems import Problem, Problems, Refused, quoted, refusal
@@ -100,27 +101,35 @@ def arrange(files: Sequence[Corpus], test: Corpus, parts: Coded, problems: Probl
     A sentence's part is known from its document's name. Where files name no documents, each file is one part.
     """
     submission = Corpus.join(files)
-    names = parts.used()
-    if len(names) == 1 and len(files) == 1:
-        return submission
-    part = _by_document(submission, test, parts)
+    members = _members(parts)
+    part = None if len(members) == len(files) == 1 else _by_document(submission, test, parts)
     if part is None and len(files) == 1:
         return submission
     if part is None:
-        part = np.repeat([_by_content(file, test, parts) for file in files], [len(file) for file in files])
-    file_of = np.repeat(np.arange(len(files)), [len(file) for file in files])
-    for code in np.unique(parts.codes).tolist():
-        holders = [files[index].files.at(0) for index in np.unique(file_of[part == code])]
-        what = quoted(PurePosixPath(parts.names[code]).name) if len(names) > 1 else "the test set"
-        if not holders:
+        part = np.repeat(_by_content(files, test, parts, problems), [len(file) for file in files])
+
+    holders: dict[int, Counter[str]] = {code: Counter() for code in members}
+    for (code, file), sentences in Counter(zip(part.tolist(), submission.files.tolist())).items():
+        holders.get(code, Counter())[file] += sentences
+    for code, held in holders.items():
+        what = quoted(PurePosixPath(parts.names[code]).name) if len(members) > 1 else "the test set"
+        if not held:
             problems.add(Problem("missing-part", "error", f"there is nothing for {what}", fix="Add its sentences."))
-        elif len(holders) > 1 and np.count_nonzero(part == code) != np.count_nonzero(parts.codes == code):
-            message = f"more than one file could be the submission for {what}: {', '.join(holders[:5])}"
+        elif len(held) > 1 and held.total() != len(members[code]):
+            message = f"more than one file could be the submission for {what}: {', '.join([*held][:5])}"
             problems.add(Problem("two-candidates", "error", message, fix="Keep only one."))
     order = np.argsort(part, kind="stable")
     if len(order) == len(test):  # The parts of the test set may be interleaved.
         order[np.argsort(parts.codes, kind="stable")] = order.copy()
     return submission if np.array_equal(order, np.arange(len(order))) else submission.take(order)
+
+
+def _members(parts: Coded) -> dict[int, Ints]:
+    """The sentences of each part."""
+    order = parts.codes.argsort(kind="stable")
+    return {
+        int(parts.codes[some[0]]): some for some in np.split(order, np.flatnonzero(changes(parts.codes[order]))[1:])
+    }
 
 
 def _by_document(submission: Corpus, test: Corpus, parts: Coded) -> Ints | None:
@@ -133,17 +142,27 @@ def _by_document(submission: Corpus, test: Corpus, parts: Coded) -> Ints | None:
     return submission.documents.map(lambda name: part_of.get(name, 0), np.intp)
 
 
-def _by_content(file: Corpus, test: Corpus, parts: Coded) -> int:
-    """The part that a file looks most like: by its first words, then its name, then its size."""
+def _by_content(files: Sequence[Corpus], test: Corpus, parts: Coded, problems: Problems) -> list[int]:
+    """Each file's part, or -1: the only one that shares its first words, its lengths and its name, or some of them."""
 
-    def likeness(code: int) -> tuple[int, bool, bool]:
-        sentences = np.flatnonzero(parts.codes == code)
-        ours, theirs = file.take(np.arange(1)), test.take(sentences[:1])
-        agreeing = sum(map(str.__eq__, ours.column("word")[0], theirs.column("word")[0]))
-        named = PurePosixPath(parts.names[code]).stem in PurePosixPath(file.files.at(0)).name
-        return agreeing, named, np.array_equal(file.tokens.lengths, test.tokens.lengths[sentences])
+    def clues(corpus: Corpus, sentences: Ints, name: str) -> list[tuple[object, ...]]:
+        words = tuple(word.lower() for word in corpus.take(sentences[:1]).column("word")[0]) or object()
+        lengths = (corpus.tokens.offsets[sentences + 1] - corpus.tokens.offsets[sentences]).tobytes()
+        stem = PurePosixPath(name).stem
+        return [(words, lengths, stem), (words, lengths), (lengths, stem), (words,), (lengths,), (stem,)]
 
-    return int(max(np.unique(parts.codes).tolist(), key=likeness))
+    members = _members(parts)
+    owners: dict[tuple[object, ...], int | None] = {}
+    for code, sentences in members.items():
+        for clue in clues(test, sentences, parts.names[code]):
+            owners[clue] = None if clue in owners else code
+    found = []
+    for file in files:
+        known = (owners.get(clue) for clue in clues(file, np.arange(len(file)), file.files.at(0)))
+        found.append(next((code for code in known if code is not None), -1 if len(members) > 1 else min(members)))
+        if found[-1] < 0:
+            problems.add(Problem("stray-file", "error", "this is no part of the test set", file.files.at(0)))
+    return found
 
 
 def read_one(source: Source) -> Text:

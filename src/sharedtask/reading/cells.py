@@ -14,10 +14,14 @@ from ..columns import Ints, Selection, Strings, changes, index_type
 from ..limits import Limit
 from ..problems import Problem, Problems
 from ..text import BLOCK_BYTES, Text, line_blocks
+from .layout import mostly
 
 TAB, NEWLINE, SPACE = 9, 10, 32
 SAMPLE_BYTES, SAMPLE_LINES = 2**15, 100
 CELL = re.compile(r"[^\0- ]+")
+SPACE_BETWEEN_WORDS = re.compile(r"[^\s,;|] +[^\s,;|]")
+QUOTED_CELL = re.compile(r'^"[^"]+"|"[^"]+"$')
+BARE_QUOTE = re.compile(rb'(?m)(^|\t)"(\t|$)')
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 
 
@@ -61,22 +65,10 @@ class Sheet:
     def of(cls, text: Text, problems: Problems) -> "Sheet":
         """Work out the separator from the first lines. A spreadsheet's commas and quotes are turned into tabs."""
         lines = [line for line in _first_lines(text) if not line.startswith("# ")]
-
-        def most(pattern: str) -> bool:
-            return 2 * sum(map(bool, map(re.compile(pattern).search, lines))) > len(lines)
-
-        spaced = most(r"[^\s,;|] +[^\s,;|]")
-        delimiter = (
-            "\t" if most("\t") else None if spaced else max(";,|", key=lambda d: sum(d in line for line in lines))
-        )
-        quoted = most(r'^"[^"]+"|"[^"]+"$')
-        if delimiter == "\t":
-            # A spreadsheet quotes a quotation mark; a file that has a bare one has not been through a spreadsheet.
-            quoted = quoted or (b'""""' in text.data and not re.search(rb'(?m)(^|\t)"(\t|$)', text.data))
-            if not quoted:
-                # Where `paste` has added a column to a file of spaces, both separate, and the rows come out even.
-                return cls(text, tabs=not (spaced and len({len(line.split()) for line in lines if "\t" in line}) <= 1))
-        elif delimiter is None or not (quoted or most(rf"\w.*{re.escape(delimiter)}|{re.escape(delimiter)}.*\w")):
+        delimiter = _delimiter(lines)
+        if delimiter == "\t" and not _is_quoted(lines, text.data):
+            return cls(text, tabs=True)
+        if delimiter is None:
             return cls(text, tabs=False)
         problems.add(Problem("spreadsheet", "note", f"read as {DELIMITERS[delimiter]}-separated values", text.name))
         return cls(_unquoted(text, delimiter), tabs=True)
@@ -113,6 +105,23 @@ def _first_lines(text: Text) -> list[str]:
     start = max(text.data.rfind(b"\n", 0, start) + 1, start - 100)
     lines = text.data[start : start + SAMPLE_BYTES].decode(errors="ignore").split("\n")
     return [*islice((line for line in lines if line.strip("\t ")), SAMPLE_LINES)]
+
+
+def _delimiter(lines: list[str]) -> str | None:
+    """None for white space."""
+    spaced = mostly(map(SPACE_BETWEEN_WORDS.search, lines))
+    if mostly("\t" in line for line in lines):
+        # Where `paste` has added a column to a file of spaces, both separate, and the rows come out even.
+        is_pasted = spaced and len({len(line.split()) for line in lines if "\t" in line}) == 1
+        return None if is_pasted and not mostly(map(QUOTED_CELL.search, lines)) else "\t"
+    likeliest = max(";,|", key=lambda mark: sum(mark in line for line in lines))
+    is_used = mostly((likeliest in line and re.search(r"\w", line)) or QUOTED_CELL.search(line) for line in lines)
+    return likeliest if is_used and not spaced else None
+
+
+def _is_quoted(lines: list[str], data: bytes) -> bool:
+    """A spreadsheet quotes a quotation mark, so a file that has a bare one has not been through a spreadsheet."""
+    return mostly(map(QUOTED_CELL.search, lines)) or (b'""""' in data and not BARE_QUOTE.search(data))
 
 
 def _unquoted(text: Text, delimiter: str) -> Text:

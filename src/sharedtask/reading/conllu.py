@@ -14,6 +14,7 @@ from ..corpus import Corpus
 from ..limits import Limit
 from ..problems import Problem, Problems
 from ..text import Text
+from .layout import Wanted
 from .records import Record, corpus_of
 
 CONLLU_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
@@ -27,22 +28,24 @@ def is_conllu(text: Text) -> bool:
     return re.match(start, text.data) is not None
 
 
-def read_conllu(text: Text, is_tag: Callable[[str], bool], problems: Problems, column: str = "") -> Corpus:
+def read_conllu(text: Text, is_tag: Callable[[str], bool], problems: Problems, wanted: Wanted) -> Corpus:
     """The tag is in the column or MISC key named, or else in a usual key or in MISC itself. No value means `O`."""
     from conllu.parser import parse_dict_value
 
     declared = re.match(rb"\s*# *global\.columns *=(.*)", text.data)
     fields = declared[1].decode().lower().split() if declared else [*CONLLU_FIELDS]
     extra = [field for field in fields if field not in CONLLU_FIELDS]
-    field = next((name for name in ([column.lower()] if column else extra) if name in fields), "misc")
+    field = next(
+        (name for name in (wanted.column.lower(), *([] if wanted.required else extra)) if name in fields), "misc"
+    )
     corpus = _conllu_cells(text, fields, field, problems)
     cells = corpus.tags
-    if field == "misc":
+    if field == "misc" and wanted.column.lower() != "misc":
         pairs = {cell: parse_dict_value(cell) or {} for cell in cells.names}
         keys = {key for one in pairs.values() for key in one}
-        if key := next((key for key in ([column] if column else MISC_KEYS) if key in keys), None):
+        if key := next((key for key in (wanted.column, *(() if wanted.required else MISC_KEYS)) if key in keys), None):
             cells = cells.rename(lambda cell: pairs[cell].get(key) or "_")
-        elif column.lower() not in ("", "misc") or not any(map(is_tag, cells.names)):
+        elif wanted.required or not any(map(is_tag, cells.names)):
             fix = "Name their column or MISC key: --set column=NAME."
             problems.add(Problem("unlabelled", "error", "the tags are missing", *corpus.place(0), fix))
             return corpus.unlabelled()

@@ -3,16 +3,17 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import zip_longest
 from typing import Any
 
 from ..corpus import Corpus
 from ..limits import Limit
 from ..problems import Problem, Problems, quoted
 from ..text import Text
+from .layout import GOLD_NAME, PREDICTED_NAME, TAG_NAME, WORD_NAME, Wanted
 from .records import Record, corpus_of
 
-WORD_KEYS = ("tokens", "words")
-TAG_KEYS = ("predictions", "pred_tags", "ner_tags", "tags", "labels")
 BETWEEN_VALUES = re.compile(r"(?:[\s,\]]|\[(?=\s*[\[{])|(?:#|//|```).*)*+")
 """White space, remarks, and the punctuation of an array of sentences."""
 MOST_JSON_ERRORS = 20
@@ -24,30 +25,59 @@ def is_jsonl(text: Text) -> bool:
     return re.match(start, text.data) is not None
 
 
-def read_jsonl(text: Text, problems: Problems, key: str = "") -> Corpus:
+def read_jsonl(text: Text, problems: Problems, wanted: Wanted) -> Corpus:
     """For each sentence an object with the lists `tokens` and `ner_tags`, or just the tags; on lines or in an array."""
-    return corpus_of(text.name, _json_records(text, key), "jsonl", problems, "Give each sentence its 'ner_tags'.")
+    fix = f"Give each sentence its {quoted(wanted.column if wanted.required else 'ner_tags')}."
+    return corpus_of(text.name, _json_records(text, wanted), "jsonl", problems, fix)
 
 
-def _json_records(text: Text, key: str) -> Iterator[Record]:
+def _json_records(text: Text, wanted: Wanted) -> Iterator[Record]:
+    @cache
+    def keys_of(*keys: str) -> tuple[str, list[str]]:
+        """The key of the words, and those that may be the tags'."""
+        patterns = TAG_NAME, GOLD_NAME, PREDICTED_NAME
+        named = [
+            key for key in keys if key == wanted.column or any(pattern.fullmatch(key.lower()) for pattern in patterns)
+        ]
+        suited = sorted((named[index] for index in wanted.best_named(named)), key="ner_tags".__ne__)
+        return next((key for key in keys if WORD_NAME.fullmatch(key.lower())), ""), suited
+
     problems = Problems()
     for number, value in _json_values(text):
         try:
             if isinstance(value, Exception):
                 raise ValueError(f"invalid JSON ({getattr(value, 'msg', value)})")
-            record = value if isinstance(value, dict) else {"ner_tags": value}
-            words = _strings(record, next((name for name in WORD_KEYS if name in record), "tokens"))
-            tags = _strings(record, next((name for name in (key, *TAG_KEYS) if name in record), "ner_tags"))
+            record = value if isinstance(value, dict) else {wanted.column or "ner_tags": value}
+            word_key, tag_keys = keys_of(*record)
+            lists = [record[key] for key in tag_keys if isinstance(record[key], list)]
+            words, tags = record.get(word_key), next(filter(_has_text, lists), lists[0] if lists else None)
             if words is None and tags is None:
                 raise ValueError("there is neither 'tokens' nor 'ner_tags'")
-            if words is not None and tags is not None and len(words) != len(tags):
-                raise ValueError(f"{len(words)} tokens have {len(tags)} tags")
-            if words or tags:
-                yield number, words, tags
-        except ValueError as error:
+            # One object may hold every sentence, as lists of lists.
+            is_nested = isinstance(first := words or tags, list) and isinstance(first[0], list)
+            for words_of_one, tags_of_one in zip_longest(words or (), tags or ()) if is_nested else [(words, tags)]:
+                if _checked(words_of_one, tags_of_one):
+                    yield number, words_of_one, tags_of_one
+        except (ValueError, TypeError) as error:
             fix = 'Write a sentence on each line: {"tokens": ["Ana"], "ner_tags": ["B-PER"]}.'
             problems.add(Problem("json", "error", str(error), text.name, number, fix))
     problems.check()
+
+
+def _has_text(values: Any) -> bool:
+    return isinstance(values, str) or (isinstance(values, list) and any(map(_has_text, values[:1])))
+
+
+def _checked(words: Any, tags: Any) -> bool:
+    """Whether there is a sentence here. Raises `ValueError` if it is malformed."""
+    for values in (values for values in (words, tags) if values is not None):
+        if not isinstance(values, list) or not {*map(type, values)} <= {str}:
+            raise ValueError("tokens and tags must be lists of strings; class numbers do not say which tag they are")
+        if re.search("[\0\t\n]", "".join(values)):
+            raise ValueError("a token or a tag holds a tab or a line break")
+    if words is not None and tags is not None and len(words) != len(tags):
+        raise ValueError(f"{len(words)} tokens have {len(tags)} tags")
+    return bool(words or tags)
 
 
 def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
@@ -62,19 +92,9 @@ def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
             value, end = decoder.raw_decode(source, start)
         except (ValueError, RecursionError) as error:
             value, end, errors = error, source.find("\n", start) + 1 or len(source), errors + 1
-        if end - start > longest:
+        if end - start > longest and source.find("\n", start, start + longest) < 0:
             raise Limit.LINE.exceeded(text.name, line)
         yield line, value
-
-
-def _strings(record: dict[str, Any], key: str) -> list[str] | None:
-    values = record.get(key)
-    try:
-        if values is None or (isinstance(values, list) and not re.search("[\0\t\n]", "".join(values))):
-            return values
-    except TypeError:
-        raise ValueError(f"{quoted(key)} must hold strings; class numbers do not say which tag they are") from None
-    raise ValueError(f"{quoted(key)} must be a list of strings, with no tab or line break in them")
 
 
 def write_jsonl(corpus: Corpus, tags: Sequence[Sequence[str]] | None) -> str:

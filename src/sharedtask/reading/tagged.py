@@ -34,7 +34,8 @@ def read_tagged(
     comment, width = table.pop("hash"), table["width"]
     hashed = np.flatnonzero(comment)
     if "tag" in table:
-        comment[hashed] = ~table["tag"][hashed].map(is_tag) | (width[hashed] > layout.width)
+        has_tag = np.any([table[key][hashed].map(is_tag) for key in ("tag", "gold") if key in table], axis=0)
+        comment[hashed] = ~has_tag | (width[hashed] > layout.width)
     else:
         comment[hashed] = width[hashed] != layout.width
     skipped = skip_remarks(name, table["line"], layout.headings, comment, problems)
@@ -85,10 +86,13 @@ def skip_remarks(name: str, line: Ints, headings: int, comment: Bools, problems:
 def into_sentences(
     name: str, table: dict[str, Any], skipped: Bools, breaks: Bools, docstart: Bools | None = None
 ) -> Ragged:
-    """Group rows into sentences, which end at a blank line or at one of the `breaks`."""
+    """Group rows into sentences, which end at a blank line, at one of the `breaks`, or where `sentence` changes."""
     line = table["line"]
     opens = np.ones(len(line), bool)
     opens[1:] = (line[1:] - line[:-1] > 1) | breaks[:-1]
+    if (number := table.pop("sentence", None)) is not None:  # It may stand on a sentence's first row alone.
+        numbered = np.flatnonzero(number.lengths)
+        opens[numbered] |= changes(number[numbered].keys())
     dropped = np.flatnonzero(skipped | breaks)
     first_rows = np.flatnonzero(opens)
     rows = Ragged(np.append(first_rows, len(line)), table).without(dropped)
@@ -118,11 +122,11 @@ def check_widths(name: str, line: Ints, width: Ints, usual: int, problems: Probl
 def report_unlabelled(sheet: Sheet, is_tag: Callable[[str], bool], problems: Problems, fix: str) -> None:
     for index in range(min(map(len, sheet.sample), default=0), 1, -1):
         if mostly(is_tag(row[index - 1]) for row in sheet.sample):
-            fix = f"If column {index} has the predictions, and not the gold, say so: --set column={index}."
+            fix = f"Column {index} has tags. If they are the predictions, use --set column={index}; if the gold, gold_column={index}."
             break
     cell = sheet.sample[0][-1] if sheet.sample else ""
     line = sheet.text.data.count(b"\n", 0, max(sheet.text.data.find(cell.encode()), 0)) + 1
-    message = f"the file has no labels: its last column holds {quoted(cell)} and the like"
+    message = f"the file has no labels where they should be; its last column holds {quoted(cell)} and the like"
     problems.add(Problem("unlabelled", "error", message, sheet.text.name, line, fix))
 
 

@@ -1,0 +1,54 @@
+"""Files with a sentence's tags on each line."""
+
+from collections import Counter
+from itertools import chain, takewhile
+from typing import Any
+
+import numpy as np
+
+from ..columns import Coded, Ragged, offsets_of, ranges
+from ..corpus import Corpus
+from ..problems import Problems
+from .cells import Rows, Sheet
+from .layout import MOST_HEADINGS, REMARK, IsTag, mostly
+from .tagged import coded_tags, gather, may_be_remark, skip_remarks
+
+
+def _headings(sheet: Sheet, is_tag: IsTag) -> int:
+    return len([*takewhile(lambda row: not mostly(map(is_tag, row)), sheet.sample[:MOST_HEADINGS])])
+
+
+def is_all_tags(sheet: Sheet, is_tag: IsTag) -> bool:
+    """Nearly all will do, so that a mistyped tag is reported as that."""
+    headings = _headings(sheet, is_tag)
+    if any(len(row) == 2 and is_tag(row[1]) and not row[0].startswith(REMARK) for row in sheet.sample[:headings]):
+        return False
+    cells = Counter(chain.from_iterable(row for row in sheet.sample[headings:] if not row[0].startswith(REMARK)))
+    return sum(number for cell, number in cells.items() if is_tag(cell)) > 0.9 * cells.total()
+
+
+def read_lines(sheet: Sheet, is_tag: IsTag, problems: Problems) -> Corpus:
+    """Every line is a sentence, an empty one too."""
+    name, data, headings = sheet.text.name, sheet.text.data, _headings(sheet, is_tag)
+
+    def extract(rows: Rows) -> dict[str, Any]:
+        whole = rows.width.sum() == len(rows.starts)
+        tags = coded_tags(rows.cells(slice(None) if whole else ranges(rows.first, rows.width)), name)
+        return {"tag": tags, "comment": may_be_remark(rows.column(0))}
+
+    table = gather(sheet, extract)
+    line, width = table["line"], table["width"]
+    skipped = skip_remarks(name, line, headings, table["comment"], problems)
+    tags = Ragged(offsets_of(width), {"tag": table["tag"]})
+    tags = tags.without(ranges(tags.offsets[:-1][skipped], width[skipped]))
+
+    line_count = np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")) + (not data.endswith(b"\n"))
+    lengths = np.zeros(line_count + 1, np.int32)  # by line number, from 1
+    lengths[line] = width
+    is_sentence = np.arange(len(lengths)) >= (line[headings] if headings else 1)
+    is_sentence[line[skipped]] = False
+    numbers = np.flatnonzero(is_sentence)
+    offsets = offsets_of(lengths[numbers])
+    heads = {"file": Coded([name], np.zeros(len(numbers), np.uint8)), "line": numbers}
+    labels = {"tag": tags.items["tag"].compact()} if skipped.any() else tags.items
+    return Corpus(Ragged(offsets, {}, heads), Ragged(offsets, labels), "lines")
