@@ -146,7 +146,7 @@ def negation(folder: Path, size: str) -> Iterator[Row]:
         yield row(f"`sharedtask-cd-sco`, {kind}", size, ours, "splitting loop", theirs, files)
         if kind == "*SEM":
             official = score("negation", run, "--gold", gold, "--set", "rules=official")
-            python = call(lambda: sharedtask.score("negation", run, gold, options={"rules": "official"}).score)  # noqa: B023
+            python = call(lambda: sharedtask.score("negation", run, gold, options={"rules": "official"}).score)
             agree(official.output, python.output, float(re.search(r"Cues:.*\| +(.*)", ours.output)[1]))
             yield row("`score negation`", size, official, "splitting loop", theirs, files)
             yield row("`sharedtask.score`, negation", size, python, "splitting loop", theirs)
@@ -162,11 +162,11 @@ def ellipsis(folder: Path, size: str) -> Iterator[Row]:
         gold, run = files = tuple(
             inputs.write(folder / name, text, SIZES[size]) for name, text in zip(("gold", "run"), texts)
         )
-        python = call(lambda: sharedtask.score("ellipsis", run, gold).score)  # noqa: B023
+        python = call(lambda: sharedtask.score("ellipsis", run, gold).score)
         agree(python.output, (whole := score("ellipsis", run, "--gold", gold)).output)
         yield row(
             f"`sharedtask.score`, ellipsis {layout}", size, python, "splitting loop", call(lambda: loop(gold, run))
-        )  # noqa: B023
+        )
         yield row(f"`score ellipsis`, {layout}", size, whole, files=files)
 
 

@@ -68,7 +68,8 @@ def test_a_closed_pipe_is_no_error(demo_runs):
 
 
 def test_scoring_loads_only_what_it_needs(demo_runs):
-    code = "import sys, atexit; atexit.register(lambda: print(*sys.modules, file=sys.stderr)); from sharedtask.cli import main; main()"
+    report = "import sys, atexit; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    code = f"{report}; from sharedtask.cli import main; main()"
     loaded = subprocess.run(
         [sys.executable, "-c", code, "score", "demo-ner", demo_runs["demo-ner"]["hmm"]], capture_output=True, text=True
     ).stderr.split()

@@ -1,4 +1,4 @@
-"""Whether lines of free length are about the test set's sentences. They have no words, so only their lengths can tell."""
+"""Whether lines of free length are about the test set's sentences. Only their lengths can tell."""
 
 import numpy as np
 

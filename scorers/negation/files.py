@@ -6,6 +6,7 @@ and `text`, with the head `groups`.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -34,7 +35,7 @@ def read(text: Text, problems: Problems) -> Corpus:
     headings = len([*takewhile(lambda row: not _is_token(row), sheet.sample)])
     if sheet.sample and headings == len(sheet.sample):
         raise refusal("unlabelled", "these are not the columns of a negation file", text.name, 1, FORMAT)
-    table = gather(sheet, _extract)
+    table = gather(sheet, partial(_extract, text.name))
     fillers = np.unique(table.pop("fillers"))
     cell_line, column, cell_text, mark = (table.pop(name) for name in ("cell_line", "column", "text", "mark"))
     comment = table.pop("comment")
@@ -53,8 +54,6 @@ def read(text: Text, problems: Problems) -> Corpus:
         return Corpus(tokens, None, "sem")
 
     groups = np.maximum(width[firsts] - FIXED, 0) // 3
-    if groups.max() > Limit.NEGATIONS.most:
-        raise Limit.NEGATIONS.exceeded(text.name, int(line[firsts[groups.argmax()]]))
     _check_columns(text.name, tokens, width, starred, problems)
 
     # `-` and `_` are also words. A cell that repeats its word is a member, unless that mark is a filler of this file.
@@ -77,13 +76,15 @@ def _marks(cells: Strings) -> Ints:
     return marks
 
 
-def _extract(rows: Rows) -> dict[str, Any]:
+def _extract(name: str, rows: Rows) -> dict[str, Any]:
     document, word, syntax = rows.column(0), rows.column(3), rows.column(FIXED - 1)
     comment = may_be_remark(document)
     if comment.any():
         comment &= (rows.width < FIXED) | (rows.column(2).initials() - np.uint8(ord("0")) > 9)
     stars = rows.column(FIXED).equals(STARS) & (rows.width > FIXED)
     grouped = np.flatnonzero((rows.width >= FIXED + 3) & ~comment)
+    if len(crowded := grouped[rows.width[grouped] > FIXED + 3 * Limit.NEGATIONS.most]):
+        raise Limit.NEGATIONS.exceeded(name, int(rows.line[crowded[0]]))
     stars[grouped] &= ~word[grouped].equals(STARS)
 
     number = rows.width[grouped] - FIXED
@@ -145,7 +146,8 @@ def check_cues(corpus: Corpus, problems: Problems) -> None:
     foreign = [n for n in texts.differences(words).tolist() if texts.at(n).lower() not in words.at(n).lower()]
     if foreign:
         first, line = foreign[0], int(corpus.tokens.items["line"][tokens[foreign[0]]])
-        message = f"{counted(len(foreign), 'cue cell')} unlike the word, such as {quoted(texts.at(first))} for {quoted(words.at(first))}"
+        example = f"{quoted(texts.at(first))} for {quoted(words.at(first))}"
+        message = f"{counted(len(foreign), 'cue cell')} unlike the word, such as {example}"
         file = corpus.files.at(int(corpus.labelled.sentence_of(cues[[first]])[0]))
         problems.add(
             Problem("cue-text", "warning", message, file, line, "A cell holds the word, an affix of it, or a filler.")

@@ -84,7 +84,9 @@ class NegationScorer(Scorer):
         cueless = np.flatnonzero(np.bincount(group[labels.items["role"] == files.CUE], minlength=offsets[-1]) == 0)
         places = (corpus.place(int(sentence)) for sentence in offsets.searchsorted(cueless, side="right") - 1)
         if self.rules == "official":
-            fix = "Mark its cue, or remove its three columns." + " For NEGES, say so." * (corpus.layout == "neges")
+            fix = "Mark its cue, or remove its three columns."
+            if corpus.layout == "neges":
+                fix += " For the NEGES script's rules, use --neges or --set script=neges."
             problems.add_first(
                 (Problem("no-cue", "error", "a negation has no cue", *p, fix) for p in places), len(cueless)
             )

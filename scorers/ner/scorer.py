@@ -9,7 +9,7 @@ import numpy as np
 
 from sharedtask.columns import Ints, offsets_of
 from sharedtask.corpus import Corpus
-from sharedtask.counts import Counts, Figures, Numbers, Tally, Totals, f_score, percent, ratio
+from sharedtask.counts import Counts, Figures, Numbers, Tally, Totals, f_score, percent, ratio, summed
 from sharedtask.problems import Problem, Problems, counted, quoted, refusal
 from sharedtask.reading.cells import Sheet
 from sharedtask.reading.conllu import is_conllu, read_conllu, write_conllu
@@ -191,17 +191,23 @@ class Ner(Scorer):
     # Reporting
 
     def remarks(self, gold: Corpus, submission: Corpus, counts: Counts) -> Iterator[Problem]:
-        for kind, corpus in ("repairs", submission), ("gold_repairs", gold):
-            tally = counts[kind]
-            if isinstance(tally, Tally) and len(tally.sentences) and (self.strict or corpus is submission):
-                ill = self.chunks(gold, submission)[2 if corpus is gold else 3]
-                tags = " ".join(corpus.tags[ill.start[0] : ill.end[0] + 1].tolist())
-                done = "dropped" if self.strict else "repaired"
-                whose = "gold chunk" if corpus is gold else "chunk"
-                message = f"{done} {counted(len(ill), whose)} not properly opened or closed, such as {quoted(tags)}"
-                fix = f"If the scheme is misjudged, name it: --set {'gold_' * (corpus is gold)}scheme=..." * self.strict
-                place = corpus.place_of_label(int(ill.start[0]))
-                yield Problem("repair", "warning" if self.strict else "note", message, *place, fix)
+        repairs = [summed(counts[kind], None).item() for kind in ("gold_repairs", "repairs")]
+        if repairs[1] or (self.strict and repairs[0]):
+            _, _, ill_gold, ill_found = self.chunks(gold, submission)
+            if len(ill_found):
+                yield self._remark(submission, ill_found, "chunk", "scheme")
+            if self.strict and len(ill_gold):
+                yield self._remark(gold, ill_gold, "gold chunk", "gold_scheme")
+
+    def _remark(self, corpus: Corpus, ill: Chunks, noun: str, option: str) -> Problem:
+        tags = " ".join(corpus.tags[ill.start[0] : ill.end[0] + 1].tolist())
+        what = f"{counted(len(ill), noun)} not properly opened or closed, such as {quoted(tags)}"
+        place = corpus.place_of_label(int(ill.start[0]))
+        if not self.strict:
+            return Problem("repair", "note", f"repaired {what}", *place)
+        return Problem(
+            "repair", "warning", f"dropped {what}", *place, f"If the scheme is misjudged, use --set {option}=NAME."
+        )
 
     def details(self, score: "Score") -> "list[Table]":
         from .reports import by_type

@@ -37,9 +37,9 @@ def confusion(pairs: Counter[tuple[str, str]], gold: Sequence[str], predicted: S
         for row in gold
         if row in kept
     ]
-    notes = ["Rows are gold, and columns predicted."] + [f"Only the {MOST_CLASSES} commonest classes."] * (
-        kept != classes
-    )
+    notes = ["Rows are gold, and columns predicted."]
+    if kept != classes:
+        notes.append(f"Only the {MOST_CLASSES} commonest classes are shown.")
     return Table("Confusion matrix", ["gold", *columns], rows, notes, style="matrix")
 
 

@@ -52,7 +52,7 @@ def _recipe(name: TaskLike) -> tuple[Task, ModuleType]:
 
 
 def _wanted(path: Path, recipe: ModuleType) -> dict[str, bytes]:
-    return {file.name: file.data for file in track(walk(path, recipe.WANTED.search), "Reading files")}
+    return {file.name: file.data for file in track(walk(path, recipe.WANTED.search), "Files found")}
 
 
 def _download(task: Task, download: Download, folder: Path) -> Path:

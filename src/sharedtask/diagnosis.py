@@ -50,6 +50,7 @@ class Errors(Result):
         return {
             "name": self.score.name,
             "score": self.score.score,
+            "groups": self.score.groups,
             "kinds": self.kinds,
             "tables": tables,
             "examples": examples,

@@ -46,7 +46,7 @@ class Entry:
 
     @property
     def title(self) -> str:
-        return self.name + " (baseline)" * self.baseline + " (published)" * self.published
+        return self.name + (" (published)" if self.published else " (baseline)" if self.baseline else "")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -169,7 +169,7 @@ def rank(task: Task, split: str, entrants: Sequence[Entrant], trials: int = TRIA
     if trials < 1 or seed < 0:
         raise UsageError("trials must be at least 1, and the seed at least 0")
     ranked, unranked = _comparable(entrants)
-    title = task.name + f" ({split})" * bool(task.splits)
+    title = task.name_with(split)
     if not ranked:
         scorer = task.make_scorer()
         return Leaderboard(title, scorer.ranked_by, (), _published(task, split), unranked, (), "", 0, "", task)

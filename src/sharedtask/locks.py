@@ -187,7 +187,8 @@ def _moves(old: Pin, new: Pin, tolerance: float) -> list[Move]:
     ]
     moved = [name for name in names if name not in after or abs(after[name] - before[name]) > tolerance + ROUNDING]
     # Scores under another signature cannot be compared, however close they are.
-    moved = moved or ["score"] * (old.signature != new.signature)
+    if not moved and old.signature != new.signature:
+        moved = ["score"]
     return [Move(old.name, name, before[name], after.get(name), cause) for name in moved]
 
 

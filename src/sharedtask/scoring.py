@@ -72,7 +72,7 @@ class Score(Result):
 
     @property
     def title(self) -> str:
-        return f"{self.name} on {self.gold.task.name}" + f" ({self.gold.split})" * bool(self.gold.task.splits)
+        return f"{self.name} on {self.gold.task.name_with(self.gold.split)}"
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("name", "score", "metric", "corrected", "metrics", "labels", "groups", "signature")

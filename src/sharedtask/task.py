@@ -75,6 +75,9 @@ class Task:
     def is_ready(self) -> bool:
         return all((self.corpus_folder / file).exists() for files in self.splits.values() for file in files)
 
+    def name_with(self, split: str) -> str:
+        return f"{self.name} ({split})" if self.splits else self.name
+
     def files(self, split: str) -> list[Path]:
         if not self.splits:
             raise UsageError(f"{quoted(self.name)} has no data of its own: name the gold file with --gold")

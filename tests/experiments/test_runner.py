@@ -38,7 +38,8 @@ class Noisy:
 
     def predict(self, unlabelled):
         assert not any(s.tags or s.negations for s in unlabelled)
-        return [[self.tags.get(w, "O") if random.random() >= self.noise else "O" for w in s.words[self.fail == "short":]] for s in unlabelled]
+        sentences = [s.words[self.fail == "short":] for s in unlabelled]
+        return [[self.tags.get(w, "O") if random.random() >= self.noise else "O" for w in s] for s in sentences]
 
     def save(self, folder):
         (folder / "tags").write_text(repr(self.tags), "utf-8")
@@ -228,10 +229,8 @@ def test_a_folder_of_runs_ranks_as_the_runs_did():
 
 
 def test_a_data_file_whose_path_is_spelt_in_parts_is_noticed(write):
-    write(
-        "lexicon.py",
-        "from pathlib import Path\ndef build(_):\n    return {(Path(__file__).parent / 'data' / 'w.txt').read_text(): 'B-PER'}",
-    )
+    read = "(Path(__file__).parent / 'data' / 'w.txt').read_text()"
+    write("lexicon.py", f"from pathlib import Path\ndef build(_):\n    return {{{read}: 'B-PER'}}")
     found = []
     for word in "de", "nothing":
         write("data/w.txt", word)

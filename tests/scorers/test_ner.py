@@ -192,7 +192,7 @@ def test_conllu_tags_in_a_named_key_or_column(write):
 
 
 def test_class_numbers_are_refused(write):
-    with pytest.raises(Refused, match="line 1.*class numbers"):
+    with pytest.raises(Refused, match=r"line 1.*class numbers"):
         sharedtask.score("ner", write("run.jsonl", json.dumps({"tokens": ["a"], "ner_tags": [0]})), [["O"]])
     with pytest.raises(Refused, match="class numbers"):
         sharedtask.score("ner", [[0]], [["O"]])

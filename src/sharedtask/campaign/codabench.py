@@ -44,7 +44,7 @@ main()
 
 def write_bundle(task: Task, folder: Path) -> None:
     phases, scorer = phases_of(task), task.make_scorer()
-    columns = [*dict.fromkeys([scorer.ranked_by, *scorer.headline, *["corrected"] * bool(scorer.corrected())])]
+    columns = [*dict.fromkeys([scorer.ranked_by, *scorer.headline, *(["corrected"] if scorer.corrected() else [])])]
     if len(columns[0]) > 36:
         raise SharedTaskError("Codabench takes no figure whose name has more than 36 characters")
     _write_program(task, folder / "scoring_program")
@@ -151,10 +151,8 @@ def _write_program(task: Task, folder: Path) -> None:
     for name in "sharedtask", ".".join(parts[: 2 if parts[0] == "sharedtask" else 1]):
         source, target = Path(import_module(name).__file__ or ""), lib.joinpath(*name.split("."))
         if source.name == "__init__.py":
-            skipped = shutil.ignore_patterns(
-                "__pycache__", *["baselines", "systems", "data", "scorers"] * (name == "sharedtask")
-            )
-            shutil.copytree(source.parent, target, ignore=skipped)
+            plugin_folders = ("baselines", "systems", "data", "scorers") if name == "sharedtask" else ()
+            shutil.copytree(source.parent, target, ignore=shutil.ignore_patterns("__pycache__", *plugin_folders))
         else:
             shutil.copyfile(source, target.with_suffix(".py"))
     version = metadata.version("sharedtask")

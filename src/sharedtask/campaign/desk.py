@@ -110,7 +110,7 @@ class Desk:
         phase = campaign.phase(name)
         if (feedback := phase.feedback_at(now())) == "valid":
             until = phase.reveal or phase.deadline
-            raise Withheld(f"{phase.name} is blind" + f": results appear after {shown(until)}" * bool(until))
+            raise Withheld(f"{phase.name} is blind until {shown(until)}" if until else f"{phase.name} is blind")
         try:
             with self._ranking:
                 board = self._keep(

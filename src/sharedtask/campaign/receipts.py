@@ -59,9 +59,9 @@ class Receipt(Result):
                 f"Run {self.id} of {self.team} is valid, and was received", [self], [f"SHA-256 {self.sha256}"]
             )
         ]
-        return tables + [Table("Figures", ["figure", "value"], [[*pair] for pair in self.metrics.items()])] * bool(
-            self.metrics
-        )
+        if self.metrics:
+            tables.append(Table("Figures", ["figure", "value"], [[*pair] for pair in self.metrics.items()]))
+        return tables
 
 
 def receipts_table(title: str, receipts: Sequence[Receipt], notes: Sequence[str] = ()) -> Table:

@@ -86,7 +86,7 @@ def _fault(phase: Phase, earlier: Sequence[Phase], task: Task) -> str | None:
         if phase.start < other.reveal and not (
             is_blinder and (phase.reveal or phase.deadline or other.reveal) >= other.reveal
         ):
-            return f"teams could resend their runs to it, and learn the scores that {quoted(other.name)} holds back: start it later"
+            return f"teams could resend their runs to learn what {quoted(other.name)} holds back: start it later"
     if any(quota is not None and quota < 1 for quota in (phase.per_day, phase.total)):
         return "a quota must be at least 1; leave it out for no limit"
     return None

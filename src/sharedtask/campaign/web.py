@@ -81,7 +81,7 @@ def _refuse(request: Request, error: Exception) -> Response:
     ):
         return JSONResponse({"error": message, "problems": [*map(asdict, problems)]}, status)
     try:
-        return _task_page(request, status, message, [problems_table("What to mend", problems)] * bool(problems))
+        return _task_page(request, status, message, [problems_table("What to mend", problems)] if problems else [])
     except SharedTaskError:
         return Response(message, status, media_type="text/plain")
 
@@ -206,7 +206,7 @@ def sign_out() -> Response:
 @pages.post("/submit")
 def submit_page(request: Request, receipt: Annotated[Receipt, Depends(_submit)]) -> Response:
     told = receipt.tables()
-    remarks = [problems_table("Remarks", receipt.problems)] * bool(receipt.problems)
+    remarks = [problems_table("Remarks", receipt.problems)] if receipt.problems else []
     return _task_page(request, 201, f"run {receipt.id} is valid, and was received", [*told, *remarks])
 
 

@@ -1,11 +1,13 @@
 """The commands of an organiser."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from ..limits import Limit
 from ..options import parse_options
 from ..problems import UsageError, counted
 from ..progress import log
@@ -189,6 +191,8 @@ def serve_command(
 
     from ..campaign.web import make_app
 
+    # Strangers upload here, so an archive may unpack to less than a file of the organiser's own.
+    os.environ.setdefault(Limit.BYTES.variable, str(int(4 * max(max_upload, 64) * 2**20)))
     app = make_app(folder, int(max_upload * 2**20), rate)
     with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as listener:
         log.info("Serving at http://%s:%d/", f"[{host}]" if ":" in host else host, listener.getsockname()[1])

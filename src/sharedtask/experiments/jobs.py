@@ -50,7 +50,7 @@ class Job:
 
     @property
     def training_splits(self) -> list[str]:
-        return ["train", *["dev"] * ("dev" in self.task.splits)]
+        return ["train", "dev"] if "dev" in self.task.splits else ["train"]
 
     @cached_property
     def options(self) -> dict[str, Any]:
@@ -156,7 +156,10 @@ class _Tee:
 
 @contextmanager
 def _logged(path: Path, echo: bool) -> Iterator[TextIO]:
-    with path.open("a", buffering=1, encoding="utf-8") as file, redirect_stdout(_Tee(file, *[sys.stderr] * echo)):
+    with (
+        path.open("a", buffering=1, encoding="utf-8") as file,
+        redirect_stdout(_Tee(file, sys.stderr) if echo else file),
+    ):
         handler, level = logging.StreamHandler(file), log.level
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         log.addHandler(handler)

@@ -73,7 +73,7 @@ def _keep_code(spec: Spec, model: Path) -> str:
 
 
 def predict(model: str | PathLike[str], source: Source | Sequence[Sequence[str]], *, plain: bool | None = None) -> str:
-    """Label a file in the task's format, `plain` text with a sentence on each line, or lists of words. Returns the text."""
+    """Label a file in the task's format, `plain` text with a sentence on each line, or lists of words."""
     manifest = _read_manifest(model := Path(model))
     task, spec = Task(**manifest["task"]), Spec(manifest["system"], manifest["options"])
     if spec.file:

@@ -117,9 +117,7 @@ class Runner:
             record = read_record(job.folder(self.out))
             outcome = f"{sum(record['seconds'].values()):.1f} s" if record else "failed"
             log.info("[%d/%d] %s: %s", done, len(pending), printable(job.name), outcome)
-        log.info(
-            "Runs are in %s%s", self.out, f" ({len(distinct) - len(pending)} reused)" * (len(pending) < len(distinct))
-        )
+        log.info("Runs are in %s: %d new, %d reused", self.out, len(pending), len(distinct) - len(pending))
         return jobs
 
     def _execute(self, jobs: Sequence[Job]) -> Iterator[Job]:

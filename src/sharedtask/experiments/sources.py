@@ -1,4 +1,7 @@
-"""The files that a system depends on, so that a change to any of them is noticed."""
+"""The files that a system depends on, so that a change to any of them is noticed.
+
+Any string may be tried as a path here, hence `os.path`: `pathlib` raises on one that is too long.
+"""
 
 import ast
 import hashlib
@@ -18,7 +21,7 @@ def imported_files(script: Path) -> list[Path]:
     found = [script]
     for file in found:
         for path in _mentions(file, script.parent) if file.suffix == ".py" else ():
-            if os.path.isfile(path) and path.resolve() not in found:  # noqa: PTH113 - Path's raises on a long string.
+            if os.path.isfile(path) and path.resolve() not in found:
                 found.append(path.resolve())
     return found
 
@@ -37,7 +40,7 @@ def _mentions(file: Path, root: Path) -> Iterator[Path]:
             for folder in folders
             for name in names
             if re.match(r"\w", name) and os.path.isdir(folder / name)
-        ]  # noqa: PTH112
+        ]
     yield from (folder / name for folder in dict.fromkeys(folders) for name in names if re.search(r"\.\w+$", name))
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -68,9 +71,9 @@ def named_files(values: Iterable[Any]) -> dict[str, list[Path]]:
         if isinstance(value, str | Path):
             words = re.findall(r"""[^\s"'=]+|(?<=")[^"]+(?=")|(?<=')[^']+(?=')""", str(value))
             for text in {str(value), *words}:
-                if os.path.isfile(text):  # noqa: PTH113
+                if os.path.isfile(text):
                     named[text] = imported_files(Path(text).absolute())
-                elif text == str(value) and os.path.isdir(text) and (isinstance(value, Path) or os.sep in text):  # noqa: PTH112
+                elif text == str(value) and os.path.isdir(text) and (isinstance(value, Path) or os.sep in text):
                     named[text] = _files_in([Path(text).absolute()])
     return named
 

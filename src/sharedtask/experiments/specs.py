@@ -39,7 +39,8 @@ class Spec:
 
     @property
     def name(self) -> str:
-        return self.family + ":" * bool(self.options) + ",".join(f"{k}={spelt(v)}" for k, v in self.options.items())
+        options = ",".join(f"{name}={spelt(value)}" for name, value in self.options.items())
+        return f"{self.family}:{options}" if options else self.family
 
     @property
     def file(self) -> Path | None:

@@ -72,7 +72,8 @@ class Layout:
         elif with_gold and (rest := [index for index in tagged if index != tag and (any(header) or index == tag - 1)]):
             tags["gold"] = rest[Wanted(gold=True).best_named([header[index] for index in rest])[0]]
 
-        columns = {"sentence": index for index in range(width) if SENTENCE_NAME.fullmatch(header[index])}
+        numbering = next((index for index in range(width) if SENTENCE_NAME.fullmatch(header[index])), None)
+        columns = {} if numbering is None else {"sentence": numbering}
         others = [index for index in range(width) if index not in (*tags.values(), *columns.values())]
         if others:
             columns["word"] = word = _word_column(cells, header, others[::-1] if tag == 0 else others)

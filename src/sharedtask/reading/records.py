@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..corpus import Corpus
-from ..problems import Problem, Problems, refusal
+from ..problems import Problem, Problems, printable, refusal
+from ..progress import track
 
 BATCH = 2000
 Record = tuple[int, list[str] | None, list[str] | None]
@@ -14,7 +15,7 @@ Record = tuple[int, list[str] | None, list[str] | None]
 def corpus_of(name: str, records: Iterator[Record], layout: str, problems: Problems, fix: str) -> Corpus:
     """Built a batch at a time, since Python's strings take ten times the room of columns."""
     parts, unlabelled = [], []
-    while batch := [*islice(records, BATCH)]:
+    for batch in track(iter(lambda: [*islice(records, BATCH)], []), f"Reading {printable(name)}"):
         lines, words, tags = zip(*batch)
         unlabelled += [line for line, one in zip(lines, tags) if one is None][:1]
         if None not in tags or None not in words:

@@ -8,7 +8,9 @@ import numpy as np
 from ..columns import Bools, Coded, Ints, Ragged, Strings, changes, join_columns
 from ..corpus import Corpus
 from ..limits import Limit
-from ..problems import Problem, Problems, counted, quoted, refusal
+from ..problems import Problem, Problems, counted, printable, quoted, refusal
+from ..progress import track
+from ..text import BLOCK_BYTES
 from .cells import Rows, Sheet
 from .layout import DOCSTART, Layout, mostly
 
@@ -66,7 +68,8 @@ def coded_tags(cells: Strings, name: str) -> Coded:
 
 def gather(sheet: Sheet, extract: Callable[[Rows], dict[str, Any]]) -> dict[str, Any]:
     """The columns that `extract` takes from each block, with the `line` and `width` of every row."""
-    parts = [{"line": rows.line, "width": rows.width.astype(np.int32), **extract(rows)} for rows in sheet]
+    blocks = track(sheet, f"Reading {printable(sheet.text.name)}", len(sheet.text.data) // BLOCK_BYTES + 1)
+    parts = [{"line": rows.line, "width": rows.width.astype(np.int32), **extract(rows)} for rows in blocks]
     return {name: join_columns([{name: part.pop(name)} for part in parts])[name] for name in [*parts[0]]}
 
 
@@ -122,7 +125,7 @@ def check_widths(name: str, line: Ints, width: Ints, usual: int, problems: Probl
 def report_unlabelled(sheet: Sheet, is_tag: Callable[[str], bool], problems: Problems, fix: str) -> None:
     for index in range(min(map(len, sheet.sample), default=0), 1, -1):
         if mostly(is_tag(row[index - 1]) for row in sheet.sample):
-            fix = f"Column {index} has tags. If they are the predictions, use --set column={index}; if the gold, gold_column={index}."
+            fix = f"If column {index} has the predictions, use --set column={index}; if the gold, gold_column={index}."
             break
     cell = sheet.sample[0][-1] if sheet.sample else ""
     line = sheet.text.data.count(b"\n", 0, max(sheet.text.data.find(cell.encode()), 0)) + 1

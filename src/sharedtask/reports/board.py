@@ -49,7 +49,7 @@ def ranking_table(board: Leaderboard) -> Table:
 def _notes(board: Leaderboard) -> list[str]:
     notes = []
     for one in board.unranked:
-        more = f" ({counted(len(one.problems) - 1, 'more problem')})" * (len(one.problems) > 1)
+        more = f" ({counted(len(one.problems) - 1, 'more problem')})" if len(one.problems) > 1 else ""
         notes.append(f"Not ranked: {one.name}: {str(one.problems[0]).removeprefix('error: ')}{more}")
     if board.rows:
         notes.append(

@@ -103,7 +103,7 @@ def comma_separated(tables: Sequence[Table]) -> str:
     def safe(cell: Cell) -> str:
         text = printable(shown(cell))
         is_formula = not isinstance(cell, int | float) and text.lstrip().startswith(("=", "+", "-", "@"))
-        return "'" * is_formula + text
+        return f"'{text}" if is_formula else text
 
     out = StringIO()
     writer = csv.writer(out, lineterminator="\n")
