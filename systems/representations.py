@@ -115,7 +115,7 @@ def prototypical(vectors: Vectors, examples: Sequence[str], similarity: float) -
     def describe(words: Sequence[str]) -> Iterator[list[str]]:
         for batch in _directions(vectors, words):
             for cosines in batch @ directions.T:
-                yield [examples[at] for at in np.flatnonzero(cosines >= similarity)]
+                yield [examples[at] for at in np.flatnonzero(cosines >= similarity).tolist()]
 
     return describe
 
