@@ -10,7 +10,7 @@ from sharedtask.system import Sentence, Split
 from .saved import read_model, write_model
 from .word_list import read_entries
 
-SPANISH = "sin no nunca ni tampoco nada ni_siquiera nadie ninguno no_sólo jamás falto".split()  # noqa: SIM905
+SPANISH = "sin no nunca ni tampoco nada ni_siquiera nadie ninguno no_sólo jamás falto".split()
 
 
 @dataclass

@@ -1,7 +1,5 @@
 """Rules for omitted subjects in Spanish, after Ferrández and Peral (2000)."""
 
-# ruff: noqa: SIM905
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

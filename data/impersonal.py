@@ -1,7 +1,5 @@
 """The Spanish verbs that have no subject by their own nature, which treebanks leave unmarked."""
 
-# ruff: noqa: SIM905
-
 from collections.abc import Collection
 
 WEATHER_VERBS = frozenset(

@@ -147,7 +147,7 @@ class Runner:
         for job in jobs:
             folder = job.folder(self.out)
             if not (record := read_record(folder)):
-                reason = (folder / FAILURE).read_text("utf-8").rstrip(".\n")
+                reason = "; ".join(line.rstrip(".") for line in (folder / FAILURE).read_text("utf-8").splitlines())
                 problems.append(
                     Problem("failed", "error", f"seed {job.seed} failed: {reason}", fix=f"See {folder / LOG}")
                 )
