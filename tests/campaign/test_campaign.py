@@ -221,3 +221,9 @@ def test_init_refuses_gold_with_nothing_to_find(sharedtask, write, tmp_path):
     arguments = "init", tmp_path / "task", "--scorer", "ner", "--test", write("gold.txt", "1 Ana B-PER O\n2 vino O O\n")
     assert "gold_column" in sharedtask(*arguments).err
     assert "[Ana]PER vino" in sharedtask(*arguments, "--set", "gold_column=3").err
+
+
+def test_the_runs_that_count_can_be_ranked_by_another_figure(organiser, runs, sharedtask):
+    receipt = organiser.campaign.submit("Ana", file(runs["hmm"]))
+    board = json.loads(sharedtask("leaderboard", organiser.folder, "--set", "metric=macro_f1", "-f", "json").out)
+    assert board["rows"][0]["score"] == receipt.metrics["macro_f1"] != receipt.score

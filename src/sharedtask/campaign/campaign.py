@@ -8,13 +8,13 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from ..entrants import Entrant
+from ..entrants import Entrant, entrants_of
 from ..gold import Gold
 from ..leaderboards import Leaderboard, rank
 from ..problems import Problem, Problems, Refused, SharedTaskError, UsageError, counted, quoted, unknown
 from ..progress import log, track
 from ..reading.archives import File
-from ..scoring import Score, score_against, score_lined_up
+from ..scoring import Options, Score, score_against, score_lined_up
 from ..statistics import SEED, TOLERANCE, TRIALS
 from ..task import Task, TaskLike, load_task
 from .receipts import Receipt
@@ -152,10 +152,12 @@ class Campaign:
             raise self._stale(stale)
         return self.counted(phase, runs)
 
-    def leaderboard(self, phase_name: str | None = None, trials: int = TRIALS, seed: int = SEED) -> Leaderboard:
-        """The organiser's view: it takes no notice of blindness."""
+    def leaderboard(
+        self, phase_name: str | None = None, trials: int = TRIALS, seed: int = SEED, options: Options = None
+    ) -> Leaderboard:
+        """The organiser's view, blind phase or not. With `options`, the runs that count are ranked under those."""
         phase = self.phase(phase_name)
-        runs = self.standing(phase)
+        task, runs = self.task.with_options(options), self.standing(phase)
         with self.store.transaction() as records:
             baselines = {team.name for team in records.teams() if team.baseline}
             invalid = {
@@ -176,8 +178,12 @@ class Campaign:
                 raise self._stale(1) from None
             if run.score is None or abs(score.score - run.score) > TOLERANCE:
                 raise self._stale(1)
-            entrants.append(Entrant(run.team, [score], run.team in baselines))
-        return replace(rank(self.task, phase.split, entrants, trials, seed), title=f"{self.task.name}: {phase.name}")
+            if options:
+                [entrant] = entrants_of(task, phase.split, None, {run.team: self.store.file(run)})
+            else:
+                entrant = Entrant(run.team, [score])
+            entrants.append(replace(entrant, baseline=run.team in baselines))
+        return replace(rank(task, phase.split, entrants, trials, seed), title=f"{task.name}: {phase.name}")
 
     def _stale(self, runs: int) -> Stale:
         return Stale(

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from ..options import parse_options
-from ..problems import printable
+from ..problems import UsageError, printable
 from ..progress import log
 from .arguments import (
     Details,
@@ -113,7 +113,12 @@ def leaderboard_command(
         from ..campaign.campaign import Campaign
 
         if Campaign.exists(loaded.folder):
-            return show_board(Campaign(loaded).leaderboard(phase, trials, seed), format, details, official, plot)
+            if gold or baselines or split != "test":
+                raise UsageError(
+                    "a campaign's runs are ranked by --phase, against its own gold; enter baselines with `submit`"
+                )
+            board = Campaign(task).leaderboard(phase, trials, seed, parse_options(settings or ()))
+            return show_board(board, format, details, official, plot)
     entrants = entrants_of(loaded, split, gold, [*map(_named, submissions or ())], [*map(_named, baseline or ())])
     if baselines or not entrants:
         entrants += baseline_entrants(loaded, split)
