@@ -53,7 +53,7 @@ def read(text: Text, problems: Problems) -> Corpus:
         )
         return Corpus(tokens, None, "sem")
 
-    groups = np.maximum(width[firsts] - FIXED, 0) // 3
+    groups = np.maximum(width[firsts].astype(np.intp) - FIXED, 0) // 3
     _check_columns(text.name, tokens, width, starred, problems)
 
     # `-` and `_` are also words. A cell that repeats its word is a member, unless that mark is a filler of this file.

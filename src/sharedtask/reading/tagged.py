@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..columns import Bools, Coded, Ints, Ragged, Strings, changes, join_columns
+from ..columns import Bools, Coded, Ints, Ragged, Strings, blocks, changes, join_columns
 from ..corpus import Corpus
 from ..limits import Limit
 from ..problems import Problem, Problems, counted, printable, quoted, refusal
@@ -68,9 +68,14 @@ def coded_tags(cells: Strings, name: str) -> Coded:
 
 def gather(sheet: Sheet, extract: Callable[[Rows], dict[str, Any]]) -> dict[str, Any]:
     """The columns that `extract` takes from each block, with the `line` and `width` of every row."""
-    blocks = track(sheet, f"Reading {printable(sheet.text.name)}", len(sheet.text.data) // BLOCK_BYTES + 1)
-    parts = [{"line": rows.line, "width": rows.width.astype(np.int32), **extract(rows)} for rows in blocks]
+    tracked = track(sheet, f"Reading {printable(sheet.text.name)}", len(sheet.text.data) // BLOCK_BYTES + 1)
+    parts = [{"line": rows.line, "width": _narrowed(rows.width), **extract(rows)} for rows in tracked]
     return {name: join_columns([{name: part.pop(name)} for part in parts])[name] for name in [*parts[0]]}
+
+
+def _narrowed(widths: Ints) -> Ints:
+    """On a large file, taking fresh memory costs more than the work done in it."""
+    return widths.astype(np.int8 if widths.max(initial=0) < 2**7 else np.int32)
 
 
 def skip_remarks(name: str, line: Ints, headings: int, comment: Bools, problems: Problems) -> Bools:
@@ -92,7 +97,8 @@ def into_sentences(
     """Group rows into sentences, which end at a blank line, at one of the `breaks`, or where `sentence` changes."""
     line = table["line"]
     opens = np.ones(len(line), bool)
-    opens[1:] = (line[1:] - line[:-1] > 1) | breaks[:-1]
+    for block in blocks(len(line)):
+        opens[1:][block] = (line[1:][block] - line[:-1][block] > 1) | breaks[:-1][block]
     if (number := table.pop("sentence", None)) is not None:  # It may stand on a sentence's first row alone.
         numbered = np.flatnonzero(number.lengths)
         opens[numbered] |= changes(number[numbered].keys())
