@@ -36,6 +36,8 @@ class Network(nn.Module):
         self.tagset = tagset
         self.output = nn.Linear(encoder.width, len(tagset.tags))
         self.transitions = nn.Parameter(torch.zeros(len(tagset.tags) + 1, len(tagset.tags)), requires_grad=crf)
+        # What it costs, in log odds, to open a cue when labelling.
+        self.cue_penalty = nn.Buffer(torch.zeros(()))
 
     def groups(self, learning_rate: float) -> list[dict[str, Any]]:
         """For the optimiser. The layers above the encoder start from nothing, so they never learn slowly."""
@@ -61,7 +63,9 @@ class Network(nn.Module):
         return total / len(tags)
 
     def label(self, texts: Sequence[Sized], sentences: Sequence[Sentence]) -> list[Any]:
-        scores = self.output(self(texts)).cpu().split([len(sentence.words) for sentence in sentences])
+        opens = torch.tensor([tag.startswith("B") for tag in self.tagset.tags], device=self.cue_penalty.device)
+        lengths = [len(sentence.words) for sentence in sentences]
+        scores = (self.output(self(texts)) - self.cue_penalty * opens).cpu().split(lengths)
         transitions = self.transitions.numpy(force=True)
         return [self.tagset.best(s.words, rows.numpy(), transitions) for s, rows in zip(sentences, scores)]
 

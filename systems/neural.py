@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from sharedtask import extras
 from sharedtask.problems import SharedTaskError, UsageError
-from sharedtask.progress import track
+from sharedtask.progress import log, track
 from sharedtask.system import Predictions, Sentence, Split
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .network import Encoder
 
 PREDICTION_BATCH = 2000
+CUE_PENALTIES = (0.0, 1.0, 2.0, 3.0)
 
 
 class Passage(NamedTuple):
@@ -87,6 +88,8 @@ class NeuralTagger(ABC):
             self.seed,
             Checkpoint(self.workdir / "checkpoint.safetensors", fingerprint) if self.workdir else None,
         )
+        if dev and train.kind == "negation":
+            self._choose_cue_penalty(dev)
 
     def predict(self, unlabelled: Split) -> Predictions:
         import torch
@@ -130,6 +133,15 @@ class NeuralTagger(ABC):
         from .training import device_named
 
         self._network = Network(encoder, tagset, self.crf).to(device_named(self.device))
+
+    def _choose_cue_penalty(self, dev: Split) -> None:
+        """A doubtful word is often better left out, or linked to the cue before it, than made a cue of its own."""
+        scores = {}
+        for penalty in CUE_PENALTIES:
+            self._network.cue_penalty.fill_(penalty)
+            scores[penalty] = dev.score(self.predict(dev))
+            log.info("cue penalty %g: dev %.2f", penalty, scores[penalty])
+        self._network.cue_penalty.fill_(max(scores, key=scores.__getitem__))
 
     def _epoch(self, train: Split, chance: random.Random) -> list[list[Passage]]:
         """The batches of one epoch, in random order."""

@@ -103,6 +103,21 @@ def test_training_resumes_from_the_work_folder(tiny, tmp_path, caplog):
     assert resumed.predict(task.split("dev")) == fitted(tiny(epochs=2)).predict(task.split("dev"))
 
 
+def test_the_penalty_on_opening_a_cue_is_chosen_on_dev_and_saved(tmp_path):
+    task, counts = load_task("demo-negation"), []
+    dev = task.split("dev")
+
+    def cues(predictions):
+        return sum(tag.startswith("B") for tags in predictions for tag in tags)
+
+    dev.score = lambda predictions: counts.append(cues(predictions)) or -counts[-1]
+    system, loaded = BiLstm(epochs=1, hidden=8, learning_rate=1e-4), BiLstm()
+    system.fit(task.split("train"), dev)
+    system.save(tmp_path)
+    loaded.load(tmp_path)
+    assert cues(loaded.predict(dev)) == min(counts) < counts[0]
+
+
 def test_every_word_of_an_odd_input_gets_a_tag(tiny):
     sentences = [Sentence(["Madrid"] * 700), Sentence([]), Sentence(["\u200b", "_", "x" * 90, "ñ" * 90, "日本"])]
     tags = fitted(tiny(epochs=1)).predict(sentences)
