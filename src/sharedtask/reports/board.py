@@ -16,11 +16,11 @@ def ranking_table(board: Leaderboard) -> Table:
     def line(entry: Entry) -> list[Cell]:
         figures = [entry.metrics.get(name) for name in others]
         if not isinstance(entry, Row):
-            return [None, entry.title, entry.score, None, None, None, None, None, *figures, None]
+            return [None, entry.title, entry.score, None, None, None, None, None, *figures]
         score = entry.score if entry.deviation is None else Spread(entry.score, entry.deviation)
         beats = {None: None, True: "yes", False: "no"}[entry.beats_baseline]
         ranks: list[Cell] = [Span(*entry.interval), Span(*entry.rank_range), entry.cluster]
-        return [entry.rank, entry.title, score, *ranks, beats, entry.corrected, *figures, entry.seconds]
+        return [entry.rank, entry.title, score, *ranks, beats, entry.corrected, *figures]
 
     header = [
         "rank",
@@ -32,7 +32,6 @@ def ranking_table(board: Leaderboard) -> Table:
         "beats baseline",
         "corrected",
         *others,
-        "seconds",
     ]
     table = Table(
         board.title,
