@@ -9,8 +9,8 @@ from sharedtask import plugins
 from sharedtask.testing import check_scorer, check_system
 
 
-def shell(script, folder, **variables):
-    environment = os.environ | {"PYTHONPATH": str(folder / "site"), **variables}
+def shell(script, folder):
+    environment = os.environ | {"PYTHONPATH": str(folder / "site")}
     return subprocess.run(["bash", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True)
 
 
@@ -20,7 +20,7 @@ def test_the_plugin_page_word_for_word(root, tmp_path, write):
         if title := re.search('title="(.*)"', info):
             write(title[1], body)
         else:
-            finished = shell(body, tmp_path, PIP_TARGET=str(tmp_path / "site"))
+            finished = shell('pip() { command pip "$@" --target site; }\n' + body, tmp_path)
             assert finished.returncode == 0, finished.stdout + finished.stderr
             printed += finished.stdout
     assert re.search(r"\d +my\.py:MySystem:lowercase=true +\d\d\.\d\d +\[", printed)

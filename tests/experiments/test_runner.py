@@ -140,7 +140,9 @@ def test_a_failed_run_does_not_lose_the_others(fail, reason, sharedtask):
 def test_an_interrupted_grid_resumes(jobs, tmp_path):
     systems = ["majority", f"my.py:Noisy:gate={tmp_path}/gate"]
     with subprocess.Popen(
-        ["sharedtask", "run", "demo-ner", *systems, "--out", "runs", "--jobs", jobs], stderr=subprocess.PIPE
+        ["sharedtask", "run", "demo-ner", *systems, "--out", "runs", "--jobs", jobs],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A shell's background job ignores it.
     ) as process:
         wait_for(lambda: Path("gate-reached").exists() and finished())
         process.send_signal(signal.SIGINT)
