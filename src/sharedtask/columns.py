@@ -185,7 +185,10 @@ class Strings:
         return equal
 
     def keys(self) -> Keys:
-        """A number for each string: its very bytes if it has at most eight, else a 64-bit hash of them."""
+        """A number for each string: its very bytes if it has at most eight, else a 64-bit hash of them.
+
+        Stored signatures of negation gold are made from these, so the hash must not change.
+        """
         return np.concatenate([self[block]._keys() for block in blocks(len(self))])
 
     def run_keys(self, starts: Ints, lengths: Ints) -> Keys:

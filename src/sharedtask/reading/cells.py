@@ -42,11 +42,9 @@ class Rows:
 
     def cells(self, indices: Selection) -> Strings:
         starts = self.starts[indices]
-        return Strings(
-            self.data,
-            starts.astype(index_type(len(self.data))) + self.base,
-            (self.ends[indices] - starts).astype(np.int32),
-        )
+        lengths = self.ends[indices] - starts
+        narrow = np.int16 if lengths.max(initial=0) < 2**14 else np.int32
+        return Strings(self.data, starts.astype(index_type(len(self.data))) + self.base, lengths.astype(narrow))
 
     def column(self, index: int) -> Strings:
         """Cell `index` of every row, from the end if negative. A row that is too narrow gives its nearest cell."""
