@@ -20,6 +20,7 @@ from .tagger import Algorithm, Tagger, Training
 
 WINDOW = around(2)
 PAIRS = range(-2, 2)
+ITERATIONS = {"pa": 10, "l2sgd": 20, "lbfgs": 100}
 
 
 def spelling(word: str) -> list[str]:
@@ -69,12 +70,12 @@ class Copara:
     """Use parts of speech. Such a model cannot label plain text."""
     bag: int = 4
     """How far the bag of words reaches on each side."""
-    algorithm: Algorithm = "l2sgd"
+    algorithm: Algorithm = "pa"
     """CRFsuite's method of training."""
-    iterations: int = 20
-    """Passes of training."""
-    l2: float = 1.0
-    """The penalty on large weights."""
+    iterations: int | None = None
+    """Passes of training, if not the usual number for the algorithm."""
+    l2: float | None = None
+    """The penalty on large weights, for `l2sgd` and `lbfgs`."""
     seed: int = 1
     """The seed of the training."""
 
@@ -85,9 +86,13 @@ class Copara:
             raise UsageError("copara: `vectors` goes with at least one of `binarise`, `clusters` and `prototypes`")
         if min(self.prototypes, self.bag) < 0 or min(self.clusters, default=1) < 1:
             raise UsageError("copara: `clusters`, `prototypes` and `bag` must be positive")
-        self._training = Training(self.algorithm, self.iterations, self.seed, self.l2)
+        iterations = ITERATIONS[self.algorithm] if self.iterations is None else self.iterations
+        l2 = Training.l2 if self.l2 is None else self.l2
+        self._training = Training(self.algorithm, iterations, self.seed, l2)
 
     def fit(self, train: Split, dev: Split | None) -> None:
+        if self.algorithm == "pa" and self.l2 is not None:
+            raise UsageError("copara: `pa` has no `l2`. Add algorithm=l2sgd or algorithm=lbfgs")
         self._sources = Sources.named(self.brown, [self.vectors] if self.vectors else [])
         self._arrays = {}
         for vectors in self._sources.vectors:

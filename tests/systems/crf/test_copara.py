@@ -88,3 +88,27 @@ def test_never_predicts_an_undecided_verb():
 def test_options_that_would_do_nothing_are_refused(options):
     with pytest.raises(UsageError):
         Copara(**options)
+
+
+def test_a_penalty_is_refused_where_it_would_do_nothing():
+    with pytest.raises(UsageError, match="algorithm=l2sgd"):
+        Copara(l2=3).fit(split_of([Sentence(["Ana"], ["B-PER"])]), None)
+
+
+@pytest.mark.parametrize("algorithm", ["l2sgd", "lbfgs"])
+def test_a_heavy_penalty_keeps_a_rare_tag_from_being_learnt(algorithm):
+    def tags_of_ana(**options):
+        system = Copara(algorithm=algorithm, **options)
+        system.fit(split_of([Sentence(["Ana"], ["B-PER"])] * 3 + [Sentence(["Aro"], ["O"])] * 30), None)
+        return system.predict([Sentence(["Ana"])])
+
+    assert tags_of_ana() == [["B-PER"]]
+    assert tags_of_ana(l2=100) == [["O"]]
+
+
+def test_a_model_saved_with_a_penalty_that_it_never_used_opens(tmp_path):
+    trained, loaded = Copara(), Copara(algorithm="pa", l2=1.0)
+    trained.fit(split_of([Sentence(["Ana", "vino"], ["B-PER", "O"])] * 9), None)
+    trained.save(tmp_path)
+    loaded.load(tmp_path)
+    assert loaded.predict([Sentence(["Ana", "vino"])]) == [["B-PER", "O"]]
