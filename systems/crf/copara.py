@@ -91,6 +91,7 @@ class Copara:
         self._training = Training(self.algorithm, iterations, self.seed, l2)
 
     def fit(self, train: Split, dev: Split | None) -> None:
+        # Refused only in training, since a saved model may name an `l2` that it never used.
         if self.algorithm == "pa" and self.l2 is not None:
             raise UsageError("copara: `pa` has no `l2`. Add algorithm=l2sgd or algorithm=lbfgs")
         self._sources = Sources.named(self.brown, [self.vectors] if self.vectors else [])
