@@ -1,6 +1,6 @@
 """The layers that turn an encoder's word vectors into tags."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from pathlib import Path
 from typing import Any, Protocol, cast
 
@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sharedtask.system import Sentence
 
-from .decoding import UNDECIDED, Tagset
+from .decoding import UNDECIDED, Scores, Tagset
 from .training import mixed_precision
 
 
@@ -62,12 +62,18 @@ class Network(nn.Module):
             total = nn.functional.cross_entropy(scores, tags, ignore_index=UNDECIDED, reduction="sum")
         return total / len(tags)
 
-    def label(self, texts: Sequence[Sized], sentences: Sequence[Sentence]) -> list[Any]:
-        opens = torch.tensor([tag.startswith("B") for tag in self.tagset.tags], device=self.cue_penalty.device)
+    @torch.no_grad()
+    def scores(self, texts: Sequence[Sized], sentences: Sequence[Sentence]) -> list[Scores]:
+        """[word, tag] for each sentence."""
         lengths = [len(sentence.words) for sentence in sentences]
-        scores = (self.output(self(texts)) - self.cue_penalty * opens).cpu().split(lengths)
+        return [rows.numpy() for rows in self.output(self(texts)).cpu().split(lengths)]
+
+    def label(self, scored: Iterable[tuple[Sentence, Scores]]) -> Iterator[tuple[Sentence, list[str]]]:
+        opens = torch.tensor([tag.startswith("B") for tag in self.tagset.tags])
+        penalties = (self.cue_penalty.cpu() * opens).numpy()
         transitions = self.transitions.numpy(force=True)
-        return [self.tagset.best(s.words, rows.numpy(), transitions) for s, rows in zip(sentences, scores)]
+        for sentence, scores in scored:
+            yield sentence, self.tagset.best(sentence.words, scores - penalties, transitions)
 
 
 def crf_loss(scores: Tensor, tags: Tensor, lengths: list[int], transitions: Tensor) -> Tensor:

@@ -5,10 +5,10 @@ import json
 import random
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from sharedtask.problems import SharedTaskError, UsageError
 from sharedtask.runtime import extras
@@ -20,7 +20,7 @@ from ..scopes import has_scopes, resolved, solved_questions
 from .marking import QUESTIONS, marked, switch_costs, unmarked
 
 if TYPE_CHECKING:
-    from .decoding import Tagset
+    from .decoding import Scores, Tagset
     from .network import Encoder
 
 SCOPES = "scopes"
@@ -135,26 +135,27 @@ class NeuralTagger(ABC):
         log.info("learning cues")
 
     def predict(self, unlabelled: Split) -> Predictions:
-        tags, scopes = self._tags(unlabelled), self._scopes
+        return self._decoded(unlabelled, self._scored(unlabelled))
+
+    def _scored(self, unlabelled: Split) -> Iterator[tuple[Sentence, "Scores"]]:
+        """Each sentence that has words, in any order, with the network's scores."""
+        from .training import buckets
+
+        passages = self._passages(unlabelled)
+        self._network.eval()
+        for bucket in track(buckets([len(passage.text) for passage in passages], PREDICTION_BATCH), "tagging"):
+            texts, sentences = unpacked([passages[index] for index in bucket])
+            yield from zip(sentences, self._network.scores(texts, sentences))
+
+    def _decoded(self, unlabelled: Split, scored: Iterable[tuple[Sentence, "Scores"]]) -> Predictions:
+        labels = {id(sentence): tags for sentence, tags in self._network.label(scored)}
+        tags = [labels[id(sentence)] if sentence.words else [] for sentence in unlabelled]
+        scopes = self._scopes
         if scopes is None:
             return tags
         return resolved(
             unlabelled, tags, lambda asked: unmarked(asked, scopes.predict(marked(asked, unlabelled.language)))
         )
-
-    def _tags(self, unlabelled: Split) -> list[list[str]]:
-        import torch
-
-        from .training import buckets
-
-        passages = self._passages(unlabelled)
-        labels: dict[int, Any] = {}
-        self._network.eval()
-        with torch.no_grad():
-            for bucket in track(buckets([len(passage.text) for passage in passages], PREDICTION_BATCH), "tagging"):
-                texts, sentences = unpacked([passages[index] for index in bucket])
-                labels.update(zip(map(id, sentences), self._network.label(texts, sentences)))
-        return [labels[id(sentence)] if sentence.words else [] for sentence in unlabelled]
 
     def save(self, folder: Path) -> None:
         from safetensors.torch import save_file
@@ -193,10 +194,11 @@ class NeuralTagger(ABC):
 
     def _choose_cue_penalty(self, dev: Split) -> None:
         """A doubtful word is often better left out, or linked to the cue before it, than made a cue of its own."""
+        scored = list(self._scored(dev))
         scores = {}
         for penalty in CUE_PENALTIES:
             self._network.cue_penalty.fill_(penalty)
-            scores[penalty] = dev.score(self.predict(dev))
+            scores[penalty] = dev.score(self._decoded(dev, scored))
             log.info("cue penalty %g: dev %.2f", penalty, scores[penalty])
         self._network.cue_penalty.fill_(max(scores, key=scores.__getitem__))
 

@@ -20,6 +20,7 @@ from sharedtask.system import Negation, Sentence  # noqa: E402
 from sharedtask.systems.neural.bilstm import BiLstm  # noqa: E402
 from sharedtask.systems.neural.decoding import Tagset  # noqa: E402
 from sharedtask.systems.neural.marking import QUESTIONS, marked, switch_costs  # noqa: E402
+from sharedtask.systems.neural.network import Network  # noqa: E402
 from sharedtask.systems.neural.recurrent import Layout, RecurrentEncoder  # noqa: E402
 from sharedtask.systems.neural.subwords import SubwordEncoder, windows  # noqa: E402
 from sharedtask.systems.neural.tagger import cue_rich  # noqa: E402
@@ -108,6 +109,18 @@ def test_the_penalty_on_opening_a_cue_is_chosen_on_dev_and_saved(tmp_path):
     system.save(tmp_path)
     loaded.load(tmp_path)
     assert cues(loaded.predict(dev)) == min(counts) < counts[0]
+
+
+def test_the_network_reads_dev_once_for_all_the_penalties(monkeypatch):
+    task, read, scores = load_task("demo-negation"), [], Network.scores
+
+    def counted(network, texts, sentences):
+        read.extend(sentences)
+        return scores(network, texts, sentences)
+
+    monkeypatch.setattr(Network, "scores", counted)
+    BiLstm(epochs=1, hidden=8, keep="last").fit(task.split("train"), task.split("dev"))
+    assert len(read) == len(task.split("dev"))
 
 
 def test_every_word_of_an_odd_input_gets_a_tag(tiny):
